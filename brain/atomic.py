@@ -1,0 +1,44 @@
+"""Writing a file so that a reader, or a crash, finds all of the old bytes or all of the new."""
+
+import errno
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from brain.model.errors import BrainError
+
+
+def write(path: Path, data: bytes, *, mode: int | None = None, staging: Path | None = None) -> None:
+    """Replace `path`, keeping its permissions unless `mode` is given.
+
+    The bytes are first written in `staging`, where that is on the same file system, so that a kill
+    leaves no temporary file in the work tree.
+    """
+    temporary = (staging or path.parent) / f".{os.urandom(6).hex()}.tmp"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with temporary.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if mode is not None or path.exists():
+            temporary.chmod(mode if mode is not None else path.stat().st_mode)
+        temporary.replace(path)
+    except OSError as error:
+        if staging and error.errno == errno.EXDEV:
+            write(path, data, mode=mode)
+            return
+        raise BrainError(
+            f"Cannot write {path}: {error.strerror}.", "Check its permissions and the free space."
+        ) from None
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def read(path: Path) -> bytes | None:
+    """A file's bytes, or None if there is no such file."""
+    try:
+        return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None

@@ -1,0 +1,87 @@
+"""A candidate: a proposal to add, amend, supersede or retire an entry."""
+
+import hashlib
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+from brain.model.entry import Entry
+from brain.model.text import normalise
+
+Action = Literal["add", "amend", "supersede", "retire"]
+Origin = Literal["commit", "file", "capture", "agent", "person"]
+Standing = Literal["new", "waiting", "approved", "dismissed"]
+
+ORIGINS: tuple[Origin, ...] = get_args(Origin)
+CONFIDENT = 0.7
+
+_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
+
+
+def id_for(quote: str) -> str:
+    """The same id in every clone for the same redacted words, however they are wrapped."""
+    number = int.from_bytes(hashlib.sha256(normalise(quote).encode()).digest()[:5])
+    return "".join(_ALPHABET[number >> shift & 31] for shift in range(35, -1, -5))
+
+
+@dataclass(frozen=True)
+class Concern:
+    """A condition of safety that a candidate fails."""
+
+    condition: Literal["action", "source", "confidence", "paths", "look-alike", "redacted", "temporary", "steering"]
+    detail: str
+
+
+@dataclass(frozen=True)
+class LookAlike:
+    """An entry or another candidate that may say the same, or the opposite."""
+
+    id: str
+    title: str
+    body: str
+    approved: bool
+    may_conflict: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidate:
+    id: str = ""  # given by screening
+    entry: Entry  # as it would be written
+    quote: str  # the source's own words
+    origin: Origin
+    reason: str  # why it was proposed
+    confidence: float
+    action: Action = "add"
+    target: str | None = None  # the entry to amend, supersede or retire
+    base: str | None = None  # that entry's digest when this was proposed
+    branch: str | None = None
+    author: str | None = None  # the source commit's author's address
+    evidence: list[dict[str, str]] = field(default_factory=list)  # further sources of the same words
+    edited: bool = False
+    held: bool = False  # a person undid its approval, so only a person may approve it again
+    standing: Standing = "new"
+
+    # Worked out afresh for each review, and never stored. `concerns` is None until then.
+    concerns: list[Concern] | None = None
+    look_alikes: list[LookAlike] = field(default_factory=list)
+
+    @property
+    def safe(self) -> bool:
+        return self.concerns == []
+
+    @property
+    def commits(self) -> list[str]:
+        return [source["commit"] for source in (self.entry.source, *self.evidence) if "commit" in source]
+
+    def to_json(self) -> dict[str, Any]:
+        drafted = {name: value for name, value in self.entry.to_json().items() if name not in ("scope", "file")}
+        own = ("id", "standing", "action", "origin", "quote", "reason", "confidence", "branch", "evidence", "edited")
+        return (
+            drafted
+            | {name: getattr(self, name) for name in own}
+            | {
+                "target_id": self.target,
+                "safe": self.safe,
+                "concerns": [vars(concern) for concern in self.concerns or []],
+                "look_alikes": [vars(other) for other in self.look_alikes],
+            }
+        )

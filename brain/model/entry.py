@@ -1,0 +1,104 @@
+"""An entry: one approved piece of knowledge."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+from brain.model.errors import UsageError
+
+Kind = Literal["decision", "gotcha", "convention", "pattern", "note", "guide", "term", "plan", "preference"]
+Status = Literal["active", "superseded", "retired"]
+Importance = Literal["low", "medium", "high"]
+Scope = Literal["repo", "clone", "user"]
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+STATUSES: tuple[Status, ...] = get_args(Status)
+SCOPES: tuple[Scope, ...] = get_args(Scope)  # an id in an earlier scope hides the same id in a later one
+STATES = {"decision": ("proposed", "accepted", "rejected"), "gotcha": ("open", "fixed")}
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """The fields stand in the order in which a file lists them."""
+
+    id: str = ""
+    title: str
+    status: Status = "active"
+    state: str | None = None
+    label: str | None = None
+    importance: Importance = "medium"
+    always: bool = False
+    paths: list[str] = field(default_factory=list)
+    symbols: list[str] = field(default_factory=list)
+    anchors: dict[str, str] = field(default_factory=dict)
+    tags: list[str] = field(default_factory=list)
+    triggers: list[str] = field(default_factory=list)
+    aliases: list[str] = field(default_factory=list)
+    order: int | None = None
+    target: str | None = None
+    stance: str | None = None
+    urgent: bool = False
+    due: str | None = None
+    links: dict[str, list[str]] = field(default_factory=dict)
+    expires: str | None = None
+    created: str | None = None
+    source: dict[str, str] = field(default_factory=dict)
+
+    # Not in the frontmatter: these come from the file's place and content.
+    kind: Kind = "note"
+    body: str = ""
+    scope: Scope = "repo"
+    file: str = ""  # below the scope's folder
+    digest: str = ""  # of the file's bytes
+
+    @property
+    def key(self) -> str:
+        """The id as it is compared."""
+        return self.id.casefold()
+
+    @property
+    def text(self) -> str:
+        return f"{self.title}\n{self.body}"
+
+    def to_json(self) -> dict[str, Any]:
+        first = {"id": self.id, "kind": self.kind, "title": self.title, "body": self.body}
+        return first | {name: value for name, value in vars(self).items() if name != "digest"}
+
+
+NOT_IN_FRONTMATTER = ("kind", "body", "scope", "file", "digest")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A file that could not be used, and why."""
+
+    file: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.file}: {self.reason}"
+
+
+def kind_named(name: str) -> Kind:
+    """The kind for a word that a user typed: any case, singular or plural."""
+    word = name.strip().lower().removesuffix("s")
+    for kind in KINDS:
+        if kind == word:
+            return kind
+    raise UsageError(f"There is no kind called {name!r}.", f"The kinds are {', '.join(KINDS)}.")
+
+
+def describe_source(source: dict[str, str]) -> str:
+    if "commit" in source:
+        return f"commit {source['commit'][:10]}"
+    if "file" in source:
+        return source["file"] + (f":{source['lines']}" if "lines" in source else "")
+    return source.get("via", "")
+
+
+def utc_date(seconds: float | None = None) -> str:
+    """A `created` date for a Unix time, or for now. It is the same in every time zone."""
+    within_range = None if seconds is None else min(max(seconds, 0), 253_402_300_799)
+    return time.strftime("%Y-%m-%d", time.gmtime(within_range))

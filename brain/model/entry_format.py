@@ -1,0 +1,151 @@
+"""An entry file's text: parsing it, writing a new one, and changing one without disturbing the rest."""
+
+import io
+import json
+import re
+from dataclasses import replace
+from typing import Any
+
+import yaml
+from frontmatter.default_handlers import YAMLHandler
+
+from brain.model.entry import FORMAT_VERSION, NOT_IN_FRONTMATTER, Entry, Kind
+from brain.model.errors import BrainError, require_version
+from brain.model.schema import validate
+
+MAX_NESTING = 20
+
+# The base loader keeps every scalar a string: `no` is not False, and `1.10` is not 1.1.
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_HANDLER = YAMLHandler(fm_boundary=re.compile(r"^-{3,}[ \t]*$", re.MULTILINE))
+_DEFAULTS = vars(Entry(title=""))
+_DATES = ("created", "expires", "due")
+_NULLS = ("~", "null", "Null", "NULL")
+
+
+def split(text: str) -> tuple[str, str]:
+    """A file's frontmatter and its body."""
+    text = text.lstrip()
+    if not _HANDLER.detect(text):
+        raise BrainError("it has no frontmatter: start it with three lines, `---`, `title: ...` and `---`")
+    try:
+        header, body = _HANDLER.split(text)
+    except ValueError:
+        raise BrainError("its frontmatter has no closing `---`") from None
+    return header, body.strip("\n").rstrip()
+
+
+def load_fields(header: str) -> dict[str, Any]:
+    """Frontmatter as strings, lists and mappings."""
+    header = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), header)
+    try:
+        _check_shape(header)
+        fields = _HANDLER.load(header, Loader=_LOADER)
+    except yaml.MarkedYAMLError as error:
+        line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise BrainError(f"its frontmatter is not valid YAML{line} ({error.problem}); try quoting the value") from None
+    except yaml.YAMLError as error:
+        raise BrainError(f"its frontmatter is not valid YAML ({str(error).splitlines()[0]})") from None
+    if not isinstance(fields, dict | None):
+        raise BrainError("its frontmatter is not a list of `key: value` lines")
+    return fields or {}
+
+
+def _check_shape(header: str) -> None:
+    """Refuse, before anything is built, the YAML that can take unbounded memory or stack."""
+    depth = 0
+    for event in yaml.parse(header, Loader=_LOADER):
+        if isinstance(event, yaml.AliasEvent):
+            raise BrainError("its frontmatter uses a YAML alias; quote values that start with `*`")
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_NESTING:
+            raise BrainError(f"its frontmatter nests deeper than {MAX_NESTING} levels")
+
+
+def parse(text: str, kind: Kind, stem: str = "") -> Entry:
+    """The entry in a file's text. `stem` is its id if it names none."""
+    if re.search(r"(?m)^<{7} ", text) and re.search(r"(?m)^>{7} ", text):
+        raise BrainError("it has merge conflict markers")
+    header, body = split(text)
+    fields = load_fields(header)
+    if re.fullmatch(r"[0-9]{1,9}", str(fields.get("version"))):
+        require_version(int(fields["version"]), FORMAT_VERSION, "it")
+    fields = {name: value for name, value in fields.items() if name in ("id", "title") or value not in _NULLS}
+    entry = validate(fields, kind, body)
+    return entry if entry.id else replace(entry, id=re.sub(r"[^\w-]+", "-", stem))
+
+
+def frontmatter_of(entry: Entry) -> dict[str, Any]:
+    """The fields that differ from their defaults, in the fixed order."""
+    fields = vars(entry).items()
+    return {name: value for name, value in fields if name not in NOT_IN_FRONTMATTER and value != _DEFAULTS[name]}
+
+
+def render(entry: Entry) -> str:
+    """A new file's text.
+
+    No YAML library emits this: two people who approve the same candidate must write the same bytes,
+    whichever versions they have installed.
+    """
+    fields = frontmatter_of(entry).items()
+    return _join(
+        "".join(f"{name}: {value if name in _DATES else _flow(value)}\n" for name, value in fields), entry.body
+    )
+
+
+def _join(header: str, body: str) -> str:
+    return f"---\n{header}---\n" + (f"{body}\n" if body else "")
+
+
+def _flow(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(_scalar(item, inside=True) for item in value)}]"
+    if isinstance(value, dict):
+        pairs = ((key, _flow(v) if isinstance(v, list) else _scalar(v, inside=True)) for key, v in value.items())
+        return "{" + ", ".join(f"{_scalar(key, inside=True)}: {text}" for key, text in pairs) + "}"
+    return _scalar(value, inside=False) if isinstance(value, str) else json.dumps(value)
+
+
+def _scalar(text: str, *, inside: bool) -> str:
+    """Bare only where every YAML reader takes it for this same string."""
+    retyped = re.fullmatch(
+        r"[-+.\d_:eE]+|0[xob]\w+|\d{4}-\d.*|y|n|yes|no|on|off|true|false|null|\.inf|\.nan", text, re.I
+    )
+    shape = r"[\w.][\w./*@+-]*" if inside else r"\w(?:(?!: | #).)*(?<![: ])"
+    bare = re.fullmatch(shape, text) and text.isprintable() and not retyped
+    return text if bare else json.dumps(text, ensure_ascii=False)
+
+
+def update(text: str, changes: dict[str, Any], body: str | None = None) -> str:
+    """An existing file's text with some fields changed. Other keys, their spelling and comments are kept."""
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+    from ruamel.yaml.resolver import BaseResolver
+    from ruamel.yaml.util import load_yaml_guess_indent
+
+    class NoRetyping(BaseResolver):
+        """Leaves every scalar as the text it is."""
+
+        processing_version = (1, 2)
+
+        def __init__(self, version: object = None, loader: object = None) -> None:
+            super().__init__(loader)
+
+    header, old_body = split(text)
+    editor = YAML()
+    editor.Resolver = NoRetyping
+    editor.preserve_quotes = True
+    editor.width = 1_000_000
+    try:
+        document, indent, offset = load_yaml_guess_indent(header.lstrip("\n"), yaml=editor)
+    except YAMLError as error:
+        raise BrainError(f"its frontmatter cannot be edited ({getattr(error, 'problem', error)})") from None
+    editor.indent(sequence=max(indent or 2, (offset or 0) + 2), offset=offset or 0)
+    for name, value in changes.items():
+        if value == _DEFAULTS[name]:
+            document.pop(name, None)
+        else:
+            document[name] = editor.load(value if name in _DATES else _flow(value))
+    out = io.StringIO()
+    editor.dump(document, out)
+    return _join(out.getvalue(), old_body if body is None else body)

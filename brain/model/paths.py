@@ -1,0 +1,58 @@
+"""The paths that entries name: files, folders and globs, from the repository's root, with forward slashes."""
+
+import posixpath
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from brain.model.errors import UsageError
+
+MAX_ALTERNATIVES = 64
+
+
+def tidy(path: str) -> str:
+    """The one spelling of a path that we store. Raises if it leaves the repository."""
+    text = posixpath.normpath(path.strip().replace("\\", "/"))
+    if text.startswith(("/", "../", "~/")) or text == ".." or re.match(r"[A-Za-z]:/", text):
+        raise UsageError(f"The path {path} is outside the repository.", "Give it from the repository's root.")
+    return text
+
+
+def is_glob(pattern: str) -> bool:
+    return any(mark in pattern for mark in "*?[{")
+
+
+def covers(pattern: str, path: str) -> bool:
+    """Whether `path` is the file, is in the folder, or matches the glob that `pattern` names."""
+    # The literal test comes first because `app/[id]/page.tsx` is a file name, too.
+    if pattern in (path, ".") or path.startswith(pattern + "/"):
+        return True
+    return is_glob(pattern) and _matcher(pattern)(path)
+
+
+def overlap(a: str, b: str) -> bool:
+    return covers(a, b) or covers(b, a)
+
+
+@lru_cache(maxsize=4096)
+def _matcher(pattern: str) -> Callable[[str], bool]:
+    from pathspec import PathSpec
+
+    try:
+        spec = PathSpec.from_lines("gitignore", _alternatives(pattern), backend="simple")
+    except (ValueError, re.error):
+        return lambda _path: False
+    return spec.match_file
+
+
+def _alternatives(pattern: str) -> list[str]:
+    """Expand `*.{ts,tsx}`, which rule files use and gitignore patterns lack."""
+    done: list[str] = []
+    todo = [pattern]
+    while todo and len(done) < MAX_ALTERNATIVES:
+        current = todo.pop()
+        if group := re.search(r"\{([^{}]*)\}", current):
+            todo += [current[: group.start()] + part.strip() + current[group.end() :] for part in group[1].split(",")]
+        else:
+            done.append(current)
+    return done

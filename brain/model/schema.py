@@ -1,0 +1,108 @@
+"""Validation of an entry's fields as they come in, from a file or a caller."""
+
+import datetime
+import re
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ValidationError
+
+from brain.model.entry import STATES, Entry, Importance, Kind, Status
+from brain.model.errors import BrainError
+from brain.model.paths import tidy
+from brain.model.text import one_line
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _comma_separated(value: Any) -> Any:
+    return value.split(",") if isinstance(value, str) else value
+
+
+def _distinct(values: list[str]) -> list[str]:
+    return list(dict.fromkeys(one_line(value) for value in values if value.strip()))
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _id(value: str) -> str:
+    if not re.fullmatch(r"[\w-]{1,200}", value):
+        raise ValueError("an id is letters, digits, - and _")
+    return value
+
+
+def _title(value: str) -> str:
+    if not value.strip():
+        raise ValueError("it is empty")
+    return one_line(value)
+
+
+def _date(value: str) -> str:
+    parts = re.match(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:$|[T ])", value.strip())
+    if not parts:
+        raise ValueError(f"write {value!r} as YYYY-MM-DD")
+    return datetime.date(*map(int, parts.groups())).isoformat()
+
+
+def _paths(values: list[str]) -> list[str]:
+    try:
+        return list(dict.fromkeys(tidy(value) for value in values if value.strip()))
+    except BrainError as error:
+        raise ValueError(error.message.rstrip(".")) from None
+
+
+def _source(value: Any) -> Any:
+    return {"via": value} if isinstance(value, str) else value
+
+
+Words = Annotated[list[str], BeforeValidator(_comma_separated), AfterValidator(_distinct)]
+Date = Annotated[str, AfterValidator(_date)]
+
+
+class _Fields(BaseModel):
+    """Keys that we don't know are ignored here, and stay in the file."""
+
+    id: Annotated[str, AfterValidator(_id)] = ""
+    title: Annotated[str, AfterValidator(_title)]
+    status: Annotated[Status, BeforeValidator(_lower)] = "active"
+    state: Annotated[str | None, BeforeValidator(_lower)] = None
+    label: str | None = None
+    importance: Annotated[Importance, BeforeValidator(_lower)] = "medium"
+    always: bool = False
+    paths: Annotated[list[str], BeforeValidator(_listed), AfterValidator(_paths)] = []
+    symbols: Words = []
+    anchors: dict[str, str] = {}
+    tags: Words = []
+    triggers: Words = []
+    aliases: Words = []
+    order: int | None = None
+    target: str | None = None
+    stance: str | None = None
+    urgent: bool = False
+    due: Date | None = None
+    links: dict[str, Words] = {}
+    expires: Date | None = None
+    created: Date | None = None
+    source: Annotated[dict[str, str], BeforeValidator(_source)] = {}
+
+
+def validate(fields: dict[str, Any], kind: Kind, body: str) -> Entry:
+    """An entry from loose fields, or an error that names each bad one. An empty value counts as absent."""
+    given = {name: value for name, value in fields.items() if value not in ("", None)}
+    try:
+        valid = _Fields.model_validate(given)
+    except ValidationError as error:
+        raise BrainError("; ".join(map(_describe, error.errors()))) from None
+    if valid.state and kind in STATES and valid.state not in STATES[kind]:
+        raise BrainError(f"`state`: a {kind} is one of {', '.join(STATES[kind])}")
+    return Entry(**vars(valid), kind=kind, body=body)
+
+
+def _describe(error: Any) -> str:
+    name = error["loc"][0]
+    if error["type"] == "missing":
+        return f"it has no `{name}`"
+    return f"`{name}`: {error['msg'].removeprefix('Value error, ').replace('Input should', 'it should')}"

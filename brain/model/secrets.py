@@ -1,0 +1,77 @@
+"""Redaction of credentials, applied to all text before it is stored."""
+
+import math
+import re
+from collections import Counter
+
+REDACTED = "[REDACTED]"
+
+_FORMATS = re.compile(
+    "|".join(
+        (
+            r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[\s\S]{0,20000}?-----END [A-Z ]*-----|(?:\s+[\w+/=]{16,})+)",
+            r"(?<![A-Z0-9])(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b",  # AWS
+            r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}",
+            r"\bgl(?:pat|rt|dt|ptt)-[\w-]{20,}",  # GitLab
+            r"\bxox[abeoprs]-[A-Za-z0-9-]{10,}|\bxapp-\d-[A-Za-z0-9-]{10,}",  # Slack
+            r"(?<=hooks\.slack\.com/services/)[\w/]{20,}|(?<=discord\.com/api/webhooks/)[\w/-]{20,}",
+            r"\bsk-(?:ant-|proj-|svcacct-|or-)[\w-]{16,}|\bsk-[A-Za-z0-9]{20,}",  # model providers
+            r"\b[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|\bwhsec_[A-Za-z0-9]{20,}",  # Stripe
+            r"\bAIza[\w-]{30,}|\bya29\.[\w.-]{20,}|\bGOCSPX-[\w-]{20,}",  # Google
+            r"\b(?:npm|hf|gsk|r8|shpat|shpss|dop_v1|lin_api)_[A-Za-z0-9]{30,}",
+            r"\bpypi-Ag[\w-]{30,}|\bdckr_pat_[\w-]{20,}|\bhv[sb]\.[\w-]{24,}|\bdapi[0-9a-f]{32}\b",
+            r"\bSG\.[\w-]{16,}\.[\w-]{16,}|\bSK[0-9a-f]{32}\b|\b\d{8,10}:AA[\w-]{33}",  # SendGrid, Twilio, Telegram
+            r"\bAGE-SECRET-KEY-1[A-Z0-9]{50,}",
+            r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",  # JSON web tokens
+        )
+    )
+)
+_URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,100}:)([^\s/@]{3,200})(?=@)")
+_AUTH_HEADER = re.compile(r"(\b(?:Bearer|Basic) +)([\w.~+/-]{16,}=*)", re.IGNORECASE)
+_PASSWORD = re.compile(
+    r"""((?:passw(?:or)?d|passphrase|secret|token|credentials?|(?:api|access|account|private|secret)[_ -]?key)"""
+    r"""["'`]?(?: *(?:[:=]|:=|=>) *| is | was )["'`]?)([^\s"'`,;]{6,})""",
+    re.IGNORECASE,
+)
+_ASSIGNED = re.compile(r"""(\b(\w{1,60})["']? *(?:=|: *["']) *["']?)([A-Za-z0-9+/_-]{24,}={0,2})""")
+_NOT_SECRET_NAME = re.compile(r"sha|hash|digest|checksum|commit|rev|integrity|id$|^v$|url|path", re.IGNORECASE)
+# Variables, calls, placeholders and dotted or snake-case names refer to a secret without being one.
+_REFERENCE = re.compile(r"^[$<{%\[(*/~-]|[(\[<{]|::|^[A-Z_]+\d?$|^[A-Za-z_]+(?:[.-][A-Za-z_]+\d{0,3})+\W?$|xxx|\.\.\.")
+_TECHNICAL_TERM = re.compile(r"(?:argon|sha|base|utf|pbkdf|oauth|aes|hs|rs|uint|int|blake|ed)-?\d+[a-z]{0,2}\W?", re.I)
+
+
+def redact(text: str) -> str:
+    """Replace each credential with a placeholder. Prose about passwords and tokens is left alone."""
+    text = _FORMATS.sub(REDACTED, text)
+    text = _URL_PASSWORD.sub(lambda m: m[0] if m[2][0] in "$<{%[*" or m[2].lower() == "password" else _hide(m), text)
+    text = _AUTH_HEADER.sub(lambda m: _hide(m) if _password_like(m[2]) else m[0], text)
+    text = _PASSWORD.sub(_named_secret, text)
+    return _ASSIGNED.sub(lambda m: _hide(m) if _random(m[3]) and not _NOT_SECRET_NAME.search(m[2]) else m[0], text)
+
+
+def _hide(match: re.Match[str]) -> str:
+    return match[1] + REDACTED + ("." if match[0].endswith(".") else "")
+
+
+def _named_secret(match: re.Match[str]) -> str:
+    lead, value = match[1], match[2]
+    literal = "=" in lead and (lead[-1] in "\"'" or " " not in lead) and "pass" in lead.lower()
+    plain_word = literal and not _REFERENCE.search(value) and "password" not in value.lower()
+    return _hide(match) if plain_word or _password_like(value) else match[0]
+
+
+def _password_like(value: str) -> bool:
+    if _REFERENCE.search(value) or _TECHNICAL_TERM.fullmatch(value):
+        return False
+    has_letter = any(c.isalpha() for c in value)
+    return has_letter and (bool(re.search(r"[\d!@#$%^&].|\d$", value)) or (len(value) >= 20 and _entropy(value) > 4))
+
+
+def _random(value: str) -> bool:
+    changes = len(re.findall(r"[a-z][A-Z0-9]|[A-Z][0-9]|[0-9][A-Za-z]", value))
+    return changes >= len(value) / 5 and any(c.isdigit() for c in value) and _entropy(value) > 3.3
+
+
+def _entropy(value: str) -> float:
+    """Bits a character."""
+    return -sum(n / len(value) * math.log2(n / len(value)) for n in Counter(value).values())

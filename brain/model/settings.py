@@ -1,0 +1,144 @@
+"""The settings, and how their layers combine."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from brain.model.errors import BrainError, require_version
+
+Layer = Literal["default", "preset", "user", "repo", "clone", "environment", "flag"]
+Value = str | int | bool
+
+FORMAT_VERSION = 1
+DEFAULT_WORKFLOW = "recommended-semi-auto"
+MIN_BUDGET = 50
+PROMOTIONS = ("by-id", "bulk", "automatic")  # strictest first
+
+_ANY: tuple[Layer, ...] = ("preset", "user", "repo", "clone", "environment", "flag")
+
+
+@dataclass(frozen=True)
+class Setting:
+    default: Value
+    help: str
+    layers: tuple[Layer, ...] = _ANY
+    choices: tuple[str, ...] = ()
+    minimum: int = 0
+
+
+SETTINGS = {
+    "workflow": Setting(DEFAULT_WORKFLOW, "the preset in use", _ANY[1:]),
+    "capture": Setting("hooks", "whether commits are captured unasked", ("preset",), ("hooks", "manual")),
+    "promotion": Setting("bulk", "how candidates may be promoted", ("preset",), PROMOTIONS),
+    "allow_auto_promotion": Setting(False, "lets a preset promote safe candidates unasked", ("clone",)),
+    "allow_agent_approval": Setting(False, "lets an agent approve over MCP without asking", ("clone",)),
+    "git_hooks": Setting(True, "whether brain installs its git hooks", ("user", "clone")),
+    "remind": Setting(True, "a line after a commit, at most daily, when candidates wait"),
+    "budget": Setting(1200, "tokens of memory that one answer may hold", minimum=MIN_BUDGET),
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    workflow: str
+    capture: str
+    promotion: str
+    allow_auto_promotion: bool
+    allow_agent_approval: bool
+    git_hooks: bool
+    remind: bool
+    budget: int
+    layers: dict[str, Layer]  # where each value came from
+    ignored: list[str]  # what was set but has no effect, and why
+
+    @property
+    def promotes_automatically(self) -> bool:
+        return self.promotion == "automatic" and self.allow_auto_promotion
+
+    @property
+    def wants_hooks(self) -> bool:
+        return self.capture == "hooks" and self.git_hooks
+
+
+@dataclass(frozen=True)
+class Source:
+    """One layer's values, as they were read from `place`."""
+
+    layer: Layer
+    place: str
+    values: Mapping[str, Any]
+
+    def check_version(self) -> None:
+        version = self.values.get("version", 1)
+        if not str(version).isdecimal():
+            raise BrainError(
+                f"{self.place}: `version` is {version!r}, but must be a whole number.", "Remove that line."
+            )
+        require_version(int(version), FORMAT_VERSION, self.place)
+
+
+def checked(name: str, value: object, place: str) -> Value:
+    """The value in its setting's type. Text is converted, as it comes from the environment and the command line."""
+    setting = SETTINGS[name]
+    if isinstance(setting.default, bool):
+        word = str(value).strip().lower()
+        if word in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+            return word in ("true", "yes", "on", "1")
+        expected = "true or false"
+    elif isinstance(setting.default, int):
+        digits = str(value).strip()
+        if digits.isascii() and digits.isdigit() and len(digits) < 10 and int(digits) >= setting.minimum:
+            return int(digits)
+        expected = f"a whole number, {setting.minimum} or more"
+    else:
+        if isinstance(value, str) and (word := value.strip().lower()) and word in (setting.choices or (word,)):
+            return word
+        expected = f"one of {', '.join(setting.choices)}" if setting.choices else "a name in quotes"
+    raise BrainError(f"{place}: `{name}` is {value!r}, but must be {expected}.", "Correct or remove that setting.")
+
+
+def combine(sources: list[Source], preset_named: Callable[[str, str], Source]) -> Settings:
+    """Later sources win, over the preset that they choose. A repository can tighten the gate but never loosen it."""
+    ignored: list[str] = []
+    usable = [(source, _usable(source, ignored)) for source in sources]
+    preset, chosen_by_user = None, False
+    for source, given in usable:
+        if "workflow" not in given:
+            continue
+        named = preset_named(str(given["workflow"]), source.place)
+        if source.layer == "repo" and preset and chosen_by_user and _looser(named, preset):
+            ignored.append(f"{source.place}: `workflow` is looser than the one in your user settings")
+            del given["workflow"]
+        else:
+            preset, chosen_by_user = named, source.layer == "user"
+    preset = preset or preset_named(DEFAULT_WORKFLOW, "the default")
+    values: dict[str, Any] = {name: setting.default for name, setting in SETTINGS.items()}
+    layers: dict[str, Layer] = dict.fromkeys(SETTINGS, "default")
+    for source, given in [(preset, _usable(preset, ignored)), *usable]:
+        values |= given
+        layers |= dict.fromkeys(given, source.layer)
+    return Settings(**values, layers=layers, ignored=ignored)
+
+
+def _looser(a: Source, b: Source) -> bool:
+    def rank(preset: Source) -> int:
+        return PROMOTIONS.index(str(_usable(preset, []).get("promotion", SETTINGS["promotion"].default)))
+
+    return rank(a) > rank(b)
+
+
+def _usable(source: Source, ignored: list[str]) -> dict[str, Value]:
+    source.check_version()
+    values = {}
+    for name, value in source.values.items():
+        if name == "version" or (name == "description" and source.layer == "preset"):
+            continue
+        if name not in SETTINGS:
+            ignored.append(f"{source.place}: there is no setting called `{name}`")
+        elif source.layer not in SETTINGS[name].layers:
+            ignored.append(
+                f"{source.place}: `{name}` can be set only in the {' or '.join(SETTINGS[name].layers)} layer"
+            )
+        else:
+            values[name] = checked(name, value, source.place)
+    return values

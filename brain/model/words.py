@@ -1,0 +1,42 @@
+"""Splitting text into the words that search and look-alike detection compare."""
+
+import re
+import unicodedata
+
+CJK = r"\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\u0e00-\u0e7f"
+
+STOP_WORDS = frozenset(
+    """a about after all also an and any are as at be because been before being but by can could did do does
+    each for from had has have he her here his how i if in into is it its just let me more most my of on or our
+    out please s she should since so some such t than that the their them then there these they this those to up
+    us very was we were what when where which while who why will with would you your""".split()
+)
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words in order: identifiers split at case changes, unspaced scripts as overlapping pairs."""
+    text = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", text)
+    if text.isascii():
+        return re.findall(r"[a-z0-9]+", text.lower())
+    found: list[str] = []
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    # `\w` lacks the vowel signs of Indic scripts, and would cut their words apart.
+    for unspaced, word in re.findall(rf"([{CJK}]+)|((?:(?![{CJK}])[^\W_]|[\u0900-\u0963\u0966-\u0dff])+)", folded):
+        found += [word] if word else [unspaced[n : n + 2] for n in range(max(1, len(unspaced) - 1))]
+    return found
+
+
+def index_words(text: str) -> str:
+    """The words to index: `words`, then mixed-case identifiers whole, so that `github` finds `GitHub`."""
+    whole = [name.lower() for name in re.findall(r"[A-Za-z0-9]+", text) if re.search("[a-z0-9][A-Z]", name)]
+    return " ".join(words(text) + whole)
+
+
+def content_words(text: str) -> list[str]:
+    """The distinct words that carry meaning, in order."""
+    return [word for word in dict.fromkeys(words(text)) if word not in STOP_WORDS]
+
+
+def stem(word: str) -> str:
+    """A rough stem, enough to see that two English sentences use the same word."""
+    return re.sub(r"(?<=...)(?:ations?|ating|ated|ates?|ings?|ies|ied|ed|es|ly|(?<!s)s|e|y)$", "", word)[:7]
