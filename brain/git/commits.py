@@ -1,0 +1,145 @@
+"""Reading commits and their diffs.
+
+GitPython's `Repo` cannot open sha256 or reftable repositories, so this uses its command runner alone.
+"""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import IO, Any
+
+from git.cmd import Git
+from unidiff.errors import UnidiffParseError
+from unidiff.patch import PatchSet
+
+from brain.git.repo import OUR_VARIABLES, GitFailed, Repo
+from brain.model.errors import BrainError, UsageError
+
+MAX_MESSAGE = 100_000  # characters read of one message
+MAX_DIFF = 2_000_000  # bytes read of one diff
+MAX_FILES = 1_000  # names kept of one commit
+
+# The user's configuration must not change what we parse, nor name a program for git to run.
+_CONFIG = ("core.quotePath=false", "log.showSignature=false", "log.showRoot=true", "log.follow=false")
+_PLAIN = ("--no-color", "--no-ext-diff", "--no-textconv", "--no-notes", "--encoding=UTF-8", "--no-relative")
+_FIELDS = ("%H", "%P", "%an", "%ae", "%at", "%B")
+
+
+@dataclass(frozen=True)
+class Commit:
+    hash: str
+    parents: list[str]
+    author_name: str
+    author_email: str
+    time: int  # when it was written, in Unix time
+    message: str
+    files: dict[str, str]  # git's status letter (A, M, D, T) for each path
+
+    @property
+    def subject(self) -> str:
+        return self.message.partition("\n")[0]
+
+
+@dataclass(frozen=True)
+class FileChange:
+    path: str
+    added: list[tuple[int, str]]  # line number and text
+    removed: list[str]
+
+
+@contextmanager
+def _stream(repo: Repo, *args: str, stdin: str = "") -> Iterator[IO[bytes]]:
+    """Git's output as it comes. Leaving before its end stops git."""
+    argv = ["git", "-C", str(repo.root), *(word for setting in _CONFIG for word in ("-c", setting)), *args]
+    # GitPython cannot unset what a hook's environment says about the repository, so we overrule it.
+    variables = OUR_VARIABLES | {
+        "GIT_DIR": str(repo.git_dir),
+        "GIT_WORK_TREE": str(repo.root),
+        "GIT_COMMON_DIR": str(repo.common_dir),
+        "GIT_OBJECT_DIRECTORY": str(repo.common_dir / "objects"),
+    }
+    with tempfile.TemporaryFile() as given:
+        given.write(stdin.encode())
+        given.seek(0)
+        running: Any = Git().execute(argv, istream=given, as_process=True, env=variables)
+        process = running.proc
+        try:
+            yield process.stdout
+            if not process.stdout.read(1):
+                error = process.stderr.read().decode(errors="replace").strip()
+                if process.wait():
+                    raise GitFailed(f"`git {args[0]}` failed: {error}")
+        finally:
+            process.kill()
+            process.wait()
+
+
+def resolve(repo: Repo, revision: str) -> list[str]:
+    """The commit that a revision names, or the commits of a range, oldest first."""
+    if revision.startswith("-") or not revision.strip():
+        raise UsageError(f"{revision!r} is not a revision.", "Give a commit, or a range such as HEAD~20..HEAD.")
+    if not repo.head() and "HEAD" in revision:
+        raise BrainError("This repository has no commits yet.", "Commit something first, or use `brain capture`.")
+    walk = ["--reverse"] if ".." in revision else ["--no-walk"]
+    found = repo.ask("rev-list", *walk, revision, "--")
+    if found is None:
+        total = repo.ask("rev-list", "--count", "HEAD") or "0"
+        raise BrainError(
+            f"Git knows no revision or range {revision!r}.",
+            f"This branch has {total} commit{'' if total == '1' else 's'}; `git log --oneline` lists them.",
+        )
+    return found.split()
+
+
+def read(repo: Repo, hashes: Sequence[str]) -> Iterator[Commit]:
+    """The commits, in the order given, one at a time."""
+    if not hashes:
+        return
+    shape = ("-z", "--name-status", "--no-renames", "--format=%x00" + "%x00".join(_FIELDS))
+    with _stream(repo, "log", "--no-walk=unsorted", "--stdin", *_PLAIN, *shape, stdin="\n".join(hashes) + "\n") as out:
+        tokens = _split(out)
+        token = next(tokens, None)
+        while token is not None:
+            hash_, parents, name, email, time, message = (next(tokens) for _ in _FIELDS)
+            files: dict[str, str] = {}
+            while token := next(tokens, None):  # an empty token opens the next commit
+                path = next(tokens)
+                if len(files) < MAX_FILES:
+                    files[path] = token.strip()
+            yield Commit(hash_, parents.split(), name, email.casefold(), int(time or 0), message.strip(), files)
+
+
+def _split(stream: IO[bytes]) -> Iterator[str]:
+    rest = b""
+    while chunk := stream.read(65536):
+        *whole, rest = (rest + chunk).split(b"\0")
+        rest = rest[: MAX_MESSAGE * 4]
+        for token in whole:
+            try:
+                yield token.decode()[:MAX_MESSAGE]
+            except UnicodeDecodeError:  # old commits that don't declare their encoding
+                yield token.decode("cp1252", "replace")[:MAX_MESSAGE]
+
+
+def changes(repo: Repo, commit: Commit) -> list[FileChange]:
+    """What a commit added and removed. Files past `MAX_DIFF`, and all of a merge, are left out."""
+    if len(commit.parents) > 1:
+        return []
+    shape = ("--format=", "--patch", "--unified=0", "--find-renames", "--src-prefix=a/", "--dst-prefix=b/")
+    with _stream(repo, "log", "-1", *_PLAIN, *shape, "--submodule=short", commit.hash, "--") as out:
+        patch = out.read(MAX_DIFF)
+    if len(patch) == MAX_DIFF:
+        patch = patch[: patch.rfind(b"\ndiff --git ") + 1]
+    try:
+        parsed = PatchSet(line + "\n" for line in patch.decode(errors="replace").split("\n")[:-1])
+    except UnidiffParseError:
+        return []
+    return [
+        FileChange(
+            file.path,
+            [(line.target_line_no or 0, line.value.rstrip("\r\n")) for hunk in file for line in hunk if line.is_added],
+            [line.value.rstrip("\r\n") for hunk in file for line in hunk if line.is_removed],
+        )
+        for file in parsed
+    ]

@@ -1,0 +1,159 @@
+"""Installing and removing our git hooks without disturbing anyone else's.
+
+The scripts are copied to the clone's `brain/hooks/`, and the hook that git runs gains one line that calls them.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from brain import atomic, shipped
+from brain.git import hook_sites
+from brain.git.hook_sites import EVENTS
+from brain.git.repo import Repo
+
+_SCRIPTS = (*EVENTS, "common.sh")
+_SHELL = re.compile(rb"#![^\n]*[/ ](?:ba|da|k|z|a)?sh\b[^\n]*\n")
+_CHAINED = re.compile(rb'theirs="\$\{0%/\*\}/(.+)"')
+
+
+@dataclass
+class Outcome:
+    changes: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
+
+
+def _scripts_folder(repo: Repo) -> Path:
+    return repo.common_dir / "brain" / "hooks"
+
+
+def _shown(repo: Repo, file: Path) -> str:
+    return file.relative_to(repo.root).as_posix() if file.is_relative_to(repo.root) else str(file)
+
+
+def _shipped(name: str) -> bytes:
+    return (shipped.HOOKS / name).read_bytes().replace(b"\r\n", b"\n")
+
+
+def install(repo: Repo) -> Outcome:
+    outcome = Outcome()
+    folder = _scripts_folder(repo)
+    wanted = {name: _shipped(name) for name in _SCRIPTS} | {"python": os.fsencode(sys.executable) + b"\n"}
+    stale = [
+        name for name in wanted if atomic.read(folder / name) != wanted[name] or not os.access(folder / name, os.X_OK)
+    ]
+    for name in stale:
+        atomic.write(folder / name, wanted[name], mode=0o755)
+    if stale:
+        outcome.changes.append(f"wrote the hook scripts in {_shown(repo, folder)}/")
+    for event in EVENTS:
+        site = hook_sites.site(repo, event)
+        if not site.reached and site.ours_to_edit and (change := _connect(repo, site.file, event)):
+            outcome.changes.append(change)
+        if site.advice:
+            outcome.advice.append(site.advice)
+    return outcome
+
+
+def _connect(repo: Repo, file: Path, event: str) -> str | None:
+    name = _shown(repo, file)
+    stub = hook_sites.stub(event).encode()
+    if not os.path.lexists(file):
+        atomic.write(file, stub, mode=0o755)
+        return f"added {name}"
+    run_by_husky = hook_sites.hooks_folder(repo).name == "_"  # through `sh`, whatever the file's mode
+    runnable = run_by_husky or os.access(file, os.X_OK)
+    if hook_sites.calls_ours(file, event):
+        if runnable:
+            return None
+        file.chmod(file.stat().st_mode | 0o111)
+        return f"made {name} executable"
+    theirs = b"" if file.is_symlink() else file.read_bytes()
+    shebang = _SHELL.match(theirs)
+    if runnable and not file.is_symlink() and (shebang or not (theirs.startswith(b"#!") or b"\0" in theirs)):
+        # Ours goes first, as theirs may end in `exit` or `exec`. The file keeps its name, on which dispatchers rely.
+        at = shebang.end() if shebang else 0
+        atomic.write(file, theirs[:at] + hook_sites.calling_line(event).encode() + b"\n" + theirs[at:])
+        return f"added a line to {name}"
+    # A link may point at a dispatcher, so it keeps its name and depth. A script keeps its neighbours.
+    leads_out = file.is_symlink() and os.readlink(file).startswith(("/", ".."))
+    aside = f"../{file.parent.name}-before-brain/{event}" if leads_out else f"{event}.before-brain"
+    while os.path.lexists(file.parent / aside):
+        aside += "~"
+    moved = Path(os.path.normpath(file.parent / aside))
+    moved.parent.mkdir(exist_ok=True)
+    file.rename(moved)
+    atomic.write(file, stub + _shipped("chain").replace(b"@THEIRS@", os.fsencode(aside)), mode=0o755)
+    return f"added {name}, which also runs your hook, now {_shown(repo, moved)}"
+
+
+def uninstall(repo: Repo) -> Outcome:
+    outcome = Outcome()
+    current = hook_sites.hooks_folder(repo)
+    folders = dict.fromkeys([repo.common_dir / "hooks", current, repo.root / ".husky"])
+    # Hook managers rename the hooks that they find.
+    for file, event in ((f / f"{e}{end}", e) for f in folders for e in EVENTS for end in ("", ".legacy", ".old")):
+        if file.is_symlink() or hook_sites.calling_line(event) not in hook_sites.text_of(file):
+            continue
+        if hook_sites.obstacle(repo, file):
+            outcome.advice.append(f"{_shown(repo, file)} is shared, so brain's line stays in it. It now does nothing.")
+        else:
+            outcome.changes.append(_disconnect(repo, file, event))
+    if _scripts_folder(repo).exists():
+        shutil.rmtree(_scripts_folder(repo))
+        outcome.changes.append(f"removed the hook scripts in {_shown(repo, _scripts_folder(repo))}/")
+    return outcome
+
+
+def _disconnect(repo: Repo, file: Path, event: str) -> str:
+    text, stub = file.read_bytes(), hook_sites.stub(event).encode()
+    chained = _CHAINED.search(text)
+    if chained and text == stub + _shipped("chain").replace(b"@THEIRS@", chained[1]):
+        moved = Path(os.path.normpath(file.parent / os.fsdecode(chained[1])))
+        if os.path.lexists(moved):
+            moved.replace(file)
+            if moved.parent != file.parent and not any(moved.parent.iterdir()):
+                moved.parent.rmdir()
+            return f"put your {_shown(repo, file)} back"
+        text = stub
+    if text == stub:
+        file.unlink()
+        return f"removed {_shown(repo, file)}"
+    atomic.write(file, text.replace(hook_sites.calling_line(event).encode() + b"\n", b""))
+    return f"removed brain's line from {_shown(repo, file)}"
+
+
+def _recorded_python(repo: Repo) -> str:
+    return os.fsdecode((atomic.read(_scripts_folder(repo) / "python") or b"").rstrip(b"\n"))
+
+
+def faults(repo: Repo) -> list[str]:
+    """Why commits would not be captured. Empty when the hooks work."""
+    sites = [hook_sites.site(repo, event) for event in EVENTS]
+    missing = [site for site in sites if not site.reached]
+    if missing:
+        return [f"brain's {site.event} hook is not installed" for site in missing]
+    folder = _scripts_folder(repo)
+    if not folder.exists() and all(site.file.suffix == ".legacy" and not site.file.exists() for site in sites):
+        return []  # pre-commit runs its own copy of the scripts
+    if not all(os.access(folder / name, os.X_OK) for name in _SCRIPTS):
+        return ["brain's hook scripts are not installed"]
+    if any(atomic.read(folder / name) != _shipped(name) for name in _SCRIPTS):
+        return ["brain's hook scripts are from another version"]
+    python = _recorded_python(repo)
+    if not os.path.exists(python):
+        return [f"the Python that installed the hooks, {python}, is gone"]
+    return []
+
+
+def interpreter_fault(repo: Repo) -> str | None:
+    """Whether the recorded interpreter can still import brain. It starts a process, so only `doctor` asks."""
+    python = _recorded_python(repo)
+    if not os.path.exists(python):
+        return None
+    done = subprocess.run([python, "-E", "-P", "-c", "import brain.worker"], input=b"", capture_output=True)
+    return f"brain is no longer installed in {python}, which the hooks run" if done.returncode else None

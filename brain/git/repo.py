@@ -1,0 +1,139 @@
+"""A worktree, and the small questions that we ask git about it."""
+
+import os
+import subprocess
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from brain.model.errors import BrainError
+
+# Git sets these for hooks. Inherited, they would point our commands at another repository or index.
+_LOCAL_VARIABLES = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_PREFIX",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_GRAFT_FILE",
+    "GIT_SHALLOW_FILE",
+    "GIT_CONFIG",
+)
+# No optional locks: `git status` would otherwise take the index from under the user's next command.
+OUR_VARIABLES = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C"}
+
+
+class GitFailed(BrainError):
+    """A git command exited with an error."""
+
+
+def environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _LOCAL_VARIABLES}
+
+
+def _git(folder: Path, args: Iterable[str], stdin: str = "") -> subprocess.CompletedProcess[bytes]:
+    argv = [b"git", *(arg.encode("utf-8", "surrogateescape") for arg in args)]
+    try:
+        # Git always gets a pipe of its own: under MCP our standard input is the protocol.
+        return subprocess.run(
+            argv, cwd=folder, env=environment() | OUR_VARIABLES, input=stdin.encode(), capture_output=True
+        )
+    except FileNotFoundError:
+        raise BrainError("git is not on PATH.", "Install git, or add it to PATH.") from None
+
+
+@dataclass(frozen=True)
+class Repo:
+    root: Path
+    git_dir: Path  # this worktree's
+    common_dir: Path  # the clone's
+    prefix: str = ""  # the folder that it was found from, below the root
+
+    @classmethod
+    def find(cls, folder: Path) -> "Repo":
+        if not folder.is_dir():
+            raise BrainError(f"{folder} is not a folder.", "Name a folder inside a git repository.")
+        done = _git(folder, ["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir", "--show-prefix"])
+        lines = done.stdout.split(b"\n")
+        if done.returncode == 0 and len(lines) > 4:
+            root, git_dir, common_dir = ((folder / os.fsdecode(line)).resolve() for line in lines[:3])
+            return cls(root, git_dir, common_dir, lines[3].decode(errors="replace"))
+        error = done.stderr.decode(errors="replace").strip()
+        if "not a git repository" in error:
+            raise BrainError(f"{folder} is not in a git repository.", "Change to one, or run `git init` here.")
+        if "work tree" in error:
+            raise BrainError(f"{folder} has no work tree.", "Run brain in a checkout, outside its .git folder.")
+        raise BrainError(f"git cannot open {folder}: {error}")
+
+    def run(self, *args: str, stdin: str = "") -> str:
+        done = _git(self.root, args, stdin)
+        if done.returncode:
+            raise GitFailed(f"`git {args[0]}` failed: {done.stderr.decode(errors='replace').strip()}")
+        return done.stdout.decode(errors="replace").removesuffix("\n")
+
+    def ask(self, *args: str) -> str | None:
+        """The output, or None where git's answer is no."""
+        try:
+            return self.run(*args)
+        except GitFailed:
+            return None
+
+    def head(self) -> str | None:
+        return self.ask("rev-parse", "-q", "--verify", "HEAD^{commit}")
+
+    def branch(self) -> str | None:
+        name = self.ask("symbolic-ref", "-q", "HEAD")
+        return name.removeprefix("refs/heads/") if name else None
+
+    def branches(self, *, merged: bool = False) -> set[str]:
+        only = ["--merged", "HEAD"] if merged else []
+        return set((self.ask("for-each-ref", "--format=%(refname:lstrip=2)", *only, "refs/heads") or "").split())
+
+    def user_email(self) -> str | None:
+        """The address that a commit made here would carry."""
+        ident = self.ask("var", "GIT_AUTHOR_IDENT")
+        return ident.partition("<")[2].partition(">")[0].casefold() if ident else None
+
+    def existing(self, commits: Iterable[str]) -> set[str]:
+        """Those of the commits that git still has."""
+        wanted = "".join(f"{commit}\n" for commit in set(commits))
+        lines = self.run("cat-file", "--batch-check", stdin=wanted).splitlines() if wanted else []
+        return {line.split()[0] for line in lines if line.split()[1] == "commit"}
+
+    def reachable(self, commits: Iterable[str], tips: str) -> set[str]:
+        """Those of the commits that `tips` (`HEAD`, `--branches`) lead to."""
+        known = self.existing(commits)
+        if not known or (tips == "HEAD" and not self.head()):
+            return set()
+        return known - set(self.run("rev-list", "--stdin", "--not", tips, stdin="\n".join(known) + "\n").split())
+
+    def files(self, *paths: str, untracked: bool = False) -> list[str]:
+        """Tracked files, and on request also those that are neither tracked nor ignored."""
+        others = ["--others", "--exclude-standard"] if untracked else []
+        return list(dict.fromkeys(self.run("ls-files", "-z", "--cached", *others, "--", *paths).split("\0")[:-1]))
+
+    def changed(self, *paths: str) -> list[str]:
+        """Files that differ from HEAD, new ones included."""
+        out = self.run("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", *paths)
+        return [line[3:] for line in out.split("\0") if line]
+
+    def ignores(self, path: str) -> bool:
+        # check-ignore is the one command that rejects literal pathspecs.
+        return self.ask("--no-literal-pathspecs", "check-ignore", "-q", "--", path) is not None
+
+    def ever_committed(self, folder: str) -> set[str]:
+        """Every file below `folder` that some commit or stash holds."""
+        out = self.ask("log", "--all", "-z", "--format=", "--name-only", "--no-renames", "--full-history", "--", folder)
+        return {name.strip("\n") for name in (out or "").split("\0")}
+
+    def last_changed(self, path: str) -> int | None:
+        """When the last commit that touched the file was written, in Unix time."""
+        seconds = self.ask("log", "-1", "--no-show-signature", "--format=%at", "--", path)
+        return int(seconds) if seconds else None
+
+    def path(self, relative: str) -> Path:
+        """Where a path from git or an entry is on disk. Those are UTF-8, whatever the locale."""
+        return self.root / os.fsdecode(relative.encode("utf-8", "surrogateescape"))
