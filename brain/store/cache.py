@@ -1,0 +1,81 @@
+"""A SQLite database that may be lost at any time: a damaged or outdated one is replaced by an empty one."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
+
+from brain.model.errors import BrainError
+
+T = TypeVar("T")
+
+BUSY_SECONDS = 30
+
+
+@contextmanager
+def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    """One writer's turn. Taking the write lock first means that two readers never deadlock upgrading."""
+    if db.in_transaction:
+        yield
+        return
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        yield
+
+
+def is_damage(error: Exception) -> bool:
+    """Whether the file is at fault, as opposed to the disk, its permissions or another process."""
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
+
+
+class _OtherVersion(sqlite3.DatabaseError):
+    pass
+
+
+class Cache:
+    def __init__(self, path: Path, schema: str, version: int, on_open: Callable[[sqlite3.Connection], None]) -> None:
+        self._path = path
+        self._schema = schema
+        self._version = version
+        self._on_open = on_open
+        self._db: sqlite3.Connection | None = None
+
+    def use(self, action: Callable[[sqlite3.Connection], T]) -> T:
+        """Run `action` on the file; failing that on a new file; failing that (a read-only sandbox) in memory."""
+        for attempt in ("file", "new file"):
+            try:
+                return action(self._db or self._open(self._path))
+            except (sqlite3.DatabaseError, OSError, ValueError) as error:
+                self.close()
+                if attempt == "new file" or isinstance(error, OSError) or not is_damage(error):
+                    break
+                for suffix in ("", "-journal"):
+                    with suppress(OSError):
+                        Path(f"{self._path}{suffix}").unlink()
+        try:
+            return action(self._open(None))
+        except sqlite3.OperationalError as error:
+            raise BrainError(f"SQLite failed: {error}.", "brain needs a Python whose SQLite has FTS5.") from None
+
+    def _open(self, path: Path | None) -> sqlite3.Connection:
+        if path:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        db = self._db = sqlite3.connect(path or ":memory:", timeout=BUSY_SECONDS, isolation_level=None)
+        db.execute("PRAGMA synchronous = OFF")
+        if db.execute("PRAGMA user_version").fetchone()[0] != self._version:
+            with transaction(db):
+                found = db.execute("PRAGMA user_version").fetchone()[0]
+                if found not in (0, self._version):
+                    raise _OtherVersion
+                for statement in self._schema.split(";") if found == 0 else []:
+                    db.execute(statement)
+                db.execute(f"PRAGMA user_version = {self._version}")
+        self._on_open(db)
+        return db
+
+    def close(self) -> None:
+        if self._db:
+            self._db.close()
+        self._db = None

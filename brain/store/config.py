@@ -1,0 +1,95 @@
+"""Reading the settings' layers and presets from their files, and changing one setting."""
+
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+from brain import atomic, shipped
+from brain.model.errors import BrainError
+from brain.model.settings import SETTINGS, Settings, Source, Value, combine
+from brain.model.text import decode
+from brain.store.places import Places
+
+FileLayer = Literal["user", "repo", "clone"]
+FILE_LAYERS: tuple[FileLayer, ...] = ("user", "repo", "clone")
+MAX_BYTES = 100_000
+
+
+def file_of(places: Places, layer: FileLayer) -> Path:
+    return {"user": places.user_config, "repo": places.memory, "clone": places.local}[layer] / "config.toml"
+
+
+def _text(places: Places, file: Path) -> str:
+    name = places.shown(file)
+    if file.is_relative_to(places.memory) and file.resolve() != file:
+        raise BrainError(f"{name} is a link, which brain does not follow in a repository.", "Make it a plain file.")
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(MAX_BYTES + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    except OSError as error:
+        raise BrainError(f"Cannot read {name}: {error.strerror}.", "Make it a readable file, or remove it.") from None
+    if len(data) > MAX_BYTES:
+        raise BrainError(f"{name} is larger than {MAX_BYTES:,} bytes.", "Remove what isn't a setting.")
+    return decode(data, name)
+
+
+def read(places: Places, file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(_text(places, file))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        hint = 'Correct it by hand: each line is `name = value`, with text in "quotes". It was left as it is.'
+        raise BrainError(f"{places.shown(file)} is not valid TOML: {error}.", hint) from None
+
+
+def _preset_folders(places: Places) -> tuple[Path, ...]:
+    # Ours come first, so that a repository cannot give a known name another meaning.
+    return shipped.PRESETS, places.user_config / "presets", places.memory / "presets"
+
+
+def preset_names(places: Places) -> list[str]:
+    return list(
+        dict.fromkeys(file.stem for folder in _preset_folders(places) for file in sorted(folder.glob("*.toml")))
+    )
+
+
+def preset(places: Places, name: str, named_in: str) -> Source:
+    if re.fullmatch(r"[\w-]{1,80}", name):
+        for file in (folder / f"{name}.toml" for folder in _preset_folders(places)):
+            if file.is_file():
+                return Source("preset", places.shown(file), read(places, file))
+    raise BrainError(
+        f"{named_in}: there is no preset called {name!r}.", f"Use one of {', '.join(preset_names(places))}."
+    )
+
+
+def load(places: Places, flags: Mapping[str, Value] | None = None) -> Settings:
+    files = [(layer, file_of(places, layer)) for layer in FILE_LAYERS]
+    sources = [Source(layer, places.shown(file), read(places, file)) for layer, file in files]
+    for name in SETTINGS:
+        if value := os.environ.get(variable := f"BRAIN_{name.upper()}"):
+            sources.append(Source("environment", variable, {name: value}))
+    sources.append(Source("flag", "the options given", flags or {}))
+    return combine(sources, lambda name, named_in: preset(places, name, named_in))
+
+
+def store(places: Places, layer: FileLayer, name: str, value: Value | None) -> bool:
+    """Set one value, or remove it with None, keeping the file's comments. Returns whether that changed anything."""
+    import tomlkit
+
+    file = file_of(places, layer)
+    values = read(places, file)
+    Source(layer, places.shown(file), values).check_version()
+    if values.get(name) == value:
+        return False
+    document = tomlkit.parse(_text(places, file))
+    if value is None:
+        del document[name]
+    else:
+        document[name] = value
+    atomic.write(file.resolve(), tomlkit.dumps(document).encode())  # a user's own file may be a link into dotfiles
+    return True

@@ -1,0 +1,122 @@
+"""Questions about the entries, answered from an index that matches the files at the time of opening."""
+
+import json
+import os
+import time
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+from brain.model import names
+from brain.model.entry import Entry, Problem
+from brain.model.errors import BrainError
+from brain.model.paths import overlap
+from brain.model.text import repair
+from brain.store import index_sync
+from brain.store.cache import Cache
+from brain.store.places import Places
+
+_SERVED = "status = 'active' AND (expires IS NULL OR expires >= :today)"
+_MAX_WORDS = 60
+_BEST_FIRST = "always DESC, importance DESC, created DESC, changed DESC, key"
+
+
+class Index:
+    """Entries are named by key (the id without case), and loaded whole only when they are wanted."""
+
+    def __init__(self, places: Places) -> None:
+        self.repo = places.repo
+        self._places = places
+        self._cache = Cache(
+            places.index, index_sync.SCHEMA, index_sync.VERSION, lambda db: index_sync.refresh(db, places)
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.reopen()
+
+    def reopen(self) -> None:
+        """Make the next question look at the files again."""
+        self._cache.close()
+
+    def _rows(self, query: str, **values: object) -> list[Any]:
+        values["today"] = time.strftime("%Y-%m-%d")
+        return self._cache.use(lambda db: db.execute(query, values).fetchall())
+
+    def load(self, keys: Iterable[str]) -> list[Entry]:
+        """The entries with these keys, in this order, whatever their status. Unknown keys are left out."""
+        query = """SELECT entries.json, status FROM json_each(?) AS wanted JOIN files ON files.key = wanted.value
+                   JOIN entries USING (row) WHERE status NOT NULL ORDER BY wanted.key"""
+        wanted = [json.dumps(list(keys))]
+        return self._cache.use(
+            lambda db: [Entry(**json.loads(text) | {"status": status}) for text, status in db.execute(query, wanted)]
+        )
+
+    def get(self, id_: str) -> Entry | None:
+        return next(iter(self.load([id_.casefold()])), None)
+
+    def has_file_for(self, id_: str) -> bool:
+        """Whether some file claims this id, even one that is withheld."""
+        return bool(self._rows("SELECT 1 FROM files WHERE key = :key", key=id_.casefold()))
+
+    def named(self, name: str) -> Entry:
+        """The entry that a user means by an id, a unique prefix or a label."""
+        options = self._rows("SELECT id, label, title FROM files WHERE status NOT NULL")
+        try:
+            id_ = names.resolve(name, options, "entry", "`brain list` and `brain search` give ids.")
+        except names.NotFound:
+            for problem in self.problems(about=name):
+                raise BrainError(f"That entry is not served. {problem}.", "Mend the file by hand.") from None
+            raise
+        return self.load([id_.casefold()])[0]
+
+    def keys(self, *, status: str | None, kind: str | None = None, tag: str | None = None) -> list[str]:
+        """The entries that have all that is given, the weightiest and newest first."""
+        query = f"""SELECT key FROM files WHERE status = coalesce(:status, status) AND kind = coalesce(:kind, kind)
+                    AND (:tag IS NULL OR instr(tags, :tag)) ORDER BY {_BEST_FIRST}"""
+        wanted = index_sync.tag_list([repair(tag)]) if tag else None
+        return [key for (key,) in self._rows(query, status=status, kind=kind, tag=wanted)]
+
+    def served(self, *, always: bool = False, changed_since: int = 0) -> list[str]:
+        """The entries that an agent may be given unasked: active, and not expired."""
+        query = (
+            f"SELECT key FROM files WHERE {_SERVED} AND always >= :always AND changed >= :since ORDER BY {_BEST_FIRST}"
+        )
+        return [key for (key,) in self._rows(query, always=always, since=changed_since)]
+
+    def matching(self, phrase: Sequence[str], *, prefix: bool = False, title_only: bool = False) -> dict[str, float]:
+        """The BM25 score of each entry that has these words in a row. They come from `words`, so hold no syntax."""
+        query = """SELECT key, -bm25(words, 3.0, 1.0, 1.5) FROM words JOIN files ON row = words.rowid
+                   WHERE words MATCH :phrase AND status NOT NULL"""
+        quoted = '"' + " ".join(phrase) + ('"*' if prefix else '"')
+        return dict(self._rows(query, phrase=f"title: {quoted}" if title_only else quoted))
+
+    def nearest(self, words: Sequence[str], limit: int = 30) -> list[str]:
+        """The active entries that share most with these words."""
+        query = """SELECT key FROM words JOIN files ON row = words.rowid WHERE words MATCH :any AND status = 'active'
+                   ORDER BY bm25(words, 3.0, 1.0, 1.5) LIMIT :limit"""
+        any_of = " OR ".join(f'"{word}"' for word in words[:_MAX_WORDS])
+        return [key for (key,) in self._rows(query, any=any_of, limit=limit)] if words else []
+
+    def on_paths(self, paths: Sequence[str]) -> dict[str, str]:
+        """The entries that name code in or around these paths, each with its longest pattern that does."""
+        if not paths:
+            return {}
+        rows = self._rows("SELECT key, pattern FROM paths JOIN files USING (row) WHERE status NOT NULL")
+        hits = {pattern for pattern in {pattern for _, pattern in rows} if any(overlap(pattern, p) for p in paths)}
+        return dict(sorted((row for row in rows if row[1] in hits), key=lambda row: len(row[1])))
+
+    def counts(self, column: str) -> dict[str, int]:
+        """How many entries have each `status`, or how many active ones each `kind` or `scope`."""
+        which = "status NOT NULL" if column == "status" else "status = 'active'"
+        return dict(self._rows(f"SELECT {column}, count(*) FROM files WHERE {which} GROUP BY 1 ORDER BY 2 DESC, 1"))
+
+    def problems(self, about: str = "") -> list[Problem]:
+        """The files that are not served because something is wrong with them."""
+        query = "SELECT scope, name, key, coalesce(problem, clash) AS why FROM files WHERE why NOT NULL ORDER BY 1, 2"
+        return [
+            Problem(self._places.shown(self._places.entries(scope) / os.fsdecode(name)), why)
+            for scope, name, key, why in self._rows(query)
+            if not about or key == about.casefold() or os.fsdecode(name).endswith((f"/{about}.md", f"-{about}.md"))
+        ]

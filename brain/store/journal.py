@@ -1,0 +1,102 @@
+"""Each decision on a candidate, with the bytes that it replaced and wrote.
+
+A record is written before its files, so after a crash we can tell what happened; later it serves undo and restore.
+"""
+
+import os
+import sqlite3
+import time
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from brain.model.entry import Scope
+
+Event = Literal["approve", "dismiss"]
+Progress = Literal["begun", "done", "undoing", "undone"]
+
+
+@dataclass(frozen=True)
+class Write:
+    """One file's change. None means that the file does not exist."""
+
+    scope: Scope
+    name: str
+    before: bytes | None
+    after: bytes | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    number: int = 0
+    batch: str  # shared by the decisions of one command
+    time: str = ""
+    event: Event
+    candidate: str
+    route: str
+    branch: str | None
+    worktree: Path
+    progress: Progress
+    writes: list[Write] = field(default_factory=list)
+
+
+def new_batch() -> str:
+    return os.urandom(8).hex()
+
+
+@dataclass(frozen=True)
+class Journal:
+    db: sqlite3.Connection
+
+    def add(self, record: Record) -> Record:
+        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        row = [record.batch, now, record.event, record.candidate, record.route, record.branch]
+        number = self.db.execute(
+            "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+            [*row, os.fsencode(record.worktree), record.progress],
+        ).lastrowid
+        rows = [(number, write.scope, os.fsencode(write.name), write.before, write.after) for write in record.writes]
+        self.db.executemany("INSERT INTO writes VALUES (?, ?, ?, ?, ?)", rows)
+        return replace(record, number=number or 0, time=now)
+
+    def mark(self, record: Record, progress: Progress) -> None:
+        self.db.execute("UPDATE journal SET progress = ? WHERE number = ?", [progress, record.number])
+
+    def drop(self, record: Record) -> None:
+        self.db.execute("DELETE FROM writes WHERE journal = ?", [record.number])
+        self.db.execute("DELETE FROM journal WHERE number = ?", [record.number])
+
+    def _select(self, condition: str, *values: object) -> list[Record]:
+        """Newest first."""
+        records = []
+        for row in self.db.execute(f"SELECT * FROM journal WHERE {condition} ORDER BY number DESC", values).fetchall():
+            fields: dict[str, Any] = dict(zip(Record.__dataclass_fields__, row, strict=False))
+            query = "SELECT scope, name, before, after FROM writes WHERE journal = ? ORDER BY rowid"
+            writes = [Write(scope, os.fsdecode(name), *data) for scope, name, *data in self.db.execute(query, row[:1])]
+            fields.update(worktree=Path(os.fsdecode(fields["worktree"])), writes=writes)
+            records.append(Record(**fields))
+        return records
+
+    def interrupted(self) -> list[Record]:
+        return self._select("progress IN ('begun', 'undoing')")
+
+    def latest(self, candidate: str) -> Record | None:
+        """The decision that stands for a candidate."""
+        return next(iter(self._select("candidate = ? AND progress = 'done'", candidate)), None)
+
+    def last_batch(self) -> list[Record]:
+        """What the last command decided. A dismissal that only followed an amend was no command's."""
+        last = "SELECT batch FROM journal WHERE progress = 'done' AND route != 'rewrite' ORDER BY number DESC LIMIT 1"
+        return self._select(f"progress = 'done' AND batch = ({last})")
+
+    def approvals(self) -> list[Record]:
+        return self._select("progress = 'done' AND event = 'approve'")
+
+    def shared(self, name: str, worktree: Path, branch: str | None) -> None:
+        """Follow a clone-scope file into the repository, so that undo and restore still find it."""
+        where = "scope = 'clone' AND name = ?"
+        self.db.execute(
+            f"UPDATE journal SET worktree = ?, branch = ? WHERE number IN (SELECT journal FROM writes WHERE {where})",
+            [os.fsencode(worktree), branch, os.fsencode(name)],
+        )
+        self.db.execute(f"UPDATE writes SET scope = 'repo' WHERE {where}", [os.fsencode(name)])

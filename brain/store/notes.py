@@ -1,0 +1,51 @@
+"""The notes that hooks leave: one file for each commit or rebase that has not been captured yet."""
+
+import re
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from brain.model.errors import require_version
+from brain.store.places import Places
+
+FORMAT_VERSION = 1
+
+_WHOLE = re.compile(r"1 (commit|rebase) ([0-9a-f]{40,64}) (\S*) ((?: ?[0-9a-f]{40,64})*) end\n")
+_ABANDONED_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class Note:
+    file: Path
+    event: str
+    head: str
+    branch: str | None
+    hashes: list[str]  # for a commit, where HEAD was before; for a rebase, old and new commits in turn
+
+    @property
+    def pairs(self) -> list[tuple[str, str]]:
+        return list(zip(self.hashes[::2], self.hashes[1::2], strict=False))
+
+
+def waiting(places: Places) -> list[Path]:
+    try:
+        return list(places.pending.iterdir())
+    except OSError:
+        return []
+
+
+def read(places: Places) -> list[Note]:
+    """The whole notes, oldest first. One that a hook is still writing is left for that hook's worker."""
+    notes = []
+    for file in waiting(places):
+        with suppress(OSError):
+            text, written = file.read_bytes().decode(errors="replace"), file.stat().st_mtime_ns
+            if version := re.match(r"(\d{1,9}) .* end\n", text):
+                require_version(int(version[1]), FORMAT_VERSION, places.shown(file))
+            if whole := _WHOLE.fullmatch(text):
+                branch = whole[3].removeprefix("refs/heads/") if whole[3].startswith("refs/heads/") else None
+                notes.append((written, whole[1], Note(file, whole[1], whole[2], branch, whole[4].split())))
+            elif time.time() - written / 1e9 > _ABANDONED_SECONDS:
+                file.unlink()
+    return [note for *_, note in sorted(notes, key=lambda row: row[:2])]

@@ -1,0 +1,83 @@
+"""Where things live, and whether this repository's `.brain/` is ours to use."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from brain.git.repo import Repo
+from brain.model.entry import KINDS, Scope
+from brain.model.errors import BrainError
+
+FOLDER = ".brain"
+
+_OTHER_TOOLS = {"config.yaml": "RepoBrain", "index.json": "claude-brain"}
+_OUR_NAMES = {f"{kind}s" for kind in KINDS} | {"presets", "readme.md", "thumbs.db", "desktop.ini"}
+
+
+@dataclass(frozen=True)
+class Places:
+    repo: Repo
+
+    @property
+    def memory(self) -> Path:
+        return self.repo.root / FOLDER
+
+    @property
+    def local(self) -> Path:
+        """The clone's state, which all worktrees share."""
+        return self.repo.common_dir / "brain"
+
+    @property
+    def index(self) -> Path:
+        return self.repo.git_dir / "brain" / "index.db"
+
+    @property
+    def pending(self) -> Path:
+        return self.local / "pending"
+
+    @cached_property
+    def user_config(self) -> Path:
+        import platformdirs
+
+        return platformdirs.user_config_path("brain", appauthor=False)
+
+    @cached_property
+    def user_data(self) -> Path:
+        import platformdirs
+
+        return platformdirs.user_data_path("brain", appauthor=False)
+
+    def entries(self, scope: Scope) -> Path:
+        if scope == "repo":
+            return self.memory
+        return (self.local if scope == "clone" else self.user_data) / "entries"
+
+    def shown(self, path: Path) -> str:
+        """A path as messages give it: from the root where it is inside the repository."""
+        return path.relative_to(self.repo.root).as_posix() if path.is_relative_to(self.repo.root) else str(path)
+
+    @property
+    def set_up(self) -> bool:
+        """True also on a branch without `.brain/`: the queue and clone-scope entries belong to every branch."""
+        return self.memory.is_dir() or self.pending.is_dir()
+
+    def check(self) -> None:
+        """Raise unless brain is set up here."""
+        self.check_ours()
+        if not self.set_up:
+            raise BrainError(f"brain is not set up in {self.repo.root}.", "Run `brain setup` there.")
+
+    def check_ours(self) -> None:
+        """Raise if `.brain` is something that we must neither read nor write."""
+        way_out = "Nothing was changed. Move it aside (`git mv .brain .brain-old`), then run `brain setup`."
+        if self.memory.is_symlink() or (self.memory.exists() and not self.memory.is_dir()):
+            raise BrainError(f"{FOLDER} is a {'link' if self.memory.is_symlink() else 'file'}, not a folder.", way_out)
+        names = os.listdir(self.memory) if self.memory.exists() else []
+        if "config.toml" in names:
+            return
+        for marker, tool in _OTHER_TOOLS.items():
+            if marker in names:
+                raise BrainError(f"{FOLDER}/ is the store of another tool, {tool}: it has {marker}.", way_out)
+        if strange := sorted(name for name in names if name.lower() not in _OUR_NAMES and name[0] != "."):
+            raise BrainError(f"{FOLDER}/ seems to belong to another tool: it has {strange[0]}.", way_out)
