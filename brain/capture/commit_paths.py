@@ -1,0 +1,39 @@
+"""Which of a commit's files a lesson is about."""
+
+import posixpath
+import re
+from collections.abc import Callable
+
+from brain.git.commits import Commit, FileChange
+from brain.store.places import FOLDER
+
+MAX_PATHS = 5
+
+_INCIDENTAL = re.compile(
+    r"(?:^|/)(?:[^/]*\.lockb?|[^/]*-lock\.(?:json|yaml)|go\.sum|(?:CHANGELOG|CHANGES|NEWS|RELEASE-NOTES|AUTHORS)[^/]*"
+    r"|(?:changelog(?:\.d)?|\.changeset|vendor|node_modules|__snapshots__)/.*|[^/]*\.(?:snap|min\.js|map))$"
+)
+_SUPPORTING = re.compile(
+    r"(?:^|/)(?:tests?|testing|testdata|__tests__|spec|fixtures|docs?|examples?)/|(?:^|/)test_|[._](?:test|spec)\.|\.(?:md|rst)$"
+)
+_IDENTIFIER = re.compile(r"`([\w.:-]{3,})(?:\(\))?`|\b(\w+_\w+|[A-Za-z]*[a-z][A-Z]\w+|\w{3,}(?=\())")
+
+
+def choose(commit: Commit, text: str, changes: Callable[[], list[FileChange]]) -> list[str]:
+    """The files that the text names; else the source files whose changes use its identifiers; else all of those."""
+    kept = [path for path, status in commit.files.items() if status != "D" and not path.startswith(f"{FOLDER}/")]
+    named = [path for path in kept if re.search(rf"(?<![\w-]){re.escape(posixpath.basename(path))}\b", text)]
+    files = [path for path in kept if not _INCIDENTAL.search(path)]
+    files = [path for path in files if not _SUPPORTING.search(path)] or files
+    if named := [path for path in named if "." in posixpath.basename(path)]:
+        return named[:MAX_PATHS]
+    identifiers = {quoted or bare for quoted, bare in _IDENTIFIER.findall(text)}
+    if len(files) > 1 and (identifiers or len(files) > MAX_PATHS):
+        diffs = {change.path: "\n".join([line for _, line in change.added] + change.removed) for change in changes()}
+        hits = {path: sum(name in diffs.get(path, "") for name in identifiers) for path in files}
+        best = max(hits.values())
+        files = [path for path in files if hits[path] * 2 >= best]
+        if len(files) > MAX_PATHS and (folder := posixpath.commonpath(files)) and not best:
+            return [folder]
+        files.sort(key=lambda path: (-hits[path], -len(diffs.get(path, ""))))
+    return sorted(files[:MAX_PATHS])

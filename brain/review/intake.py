@@ -1,0 +1,61 @@
+"""Putting proposals in the queue, each once."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from brain.model.candidate import Candidate
+from brain.review.desk import Desk
+from brain.review.screening import screen
+
+
+@dataclass
+class Intake:
+    queued: list[Candidate] = field(default_factory=list)
+    known: list[Candidate] = field(default_factory=list)  # already waiting, approved or dismissed
+
+
+def recognise(desk: Desk, candidate: Candidate) -> Candidate:
+    """A screened candidate with the standing that it already has here, or `new`."""
+    stored = desk.queue.get(candidate.id)
+    if candidate.action == "add" and desk.index.has_file_for(candidate.id):
+        return replace(candidate, standing="approved")
+    if stored and stored.standing == "approved" and stored.action in ("add", "supersede"):
+        # Entries follow the branch, so one that was approved on another branch is new to this one.
+        record = desk.journal.latest(stored.id)
+        if record and record.branch != desk.branch and record.writes[0].scope == "repo":
+            return candidate
+    return replace(candidate, standing=stored.standing) if stored else candidate
+
+
+def admit(desk: Desk, proposals: Iterable[Candidate], branch: str | None) -> Intake:
+    intake = Intake()
+    screened = [replace(screen(proposal), branch=branch) for proposal in proposals]
+    with desk.transaction():
+        for candidate in screened:
+            candidate = recognise(desk, candidate)
+            if candidate.standing == "new":
+                intake.queued.append(desk.queue.put(candidate, "waiting"))
+                continue
+            if candidate.standing == "waiting":
+                _corroborate(desk, candidate)
+            intake.known.append(candidate)
+    return intake
+
+
+def _corroborate(desk: Desk, again: Candidate) -> None:
+    """The same words have come again: keep one candidate, with each source that still stands."""
+    stored = desk.queue.get(again.id)
+    assert stored
+    old, new = stored.entry.source, again.entry.source
+    if new == old or new in stored.evidence:
+        if again.origin != "commit" and again.branch != stored.branch:
+            desk.queue.put(replace(stored, branch=again.branch), "waiting")  # it was asked for here
+        return
+    moved = "file" in old and old["file"] == new.get("file")
+    dropped = "commit" in old and "commit" in new and not desk.repo.reachable([old["commit"]], "--branches")
+    if moved or dropped:
+        entry = replace(stored.entry, source=new) if stored.edited else again.entry
+        desk.queue.put(replace(stored, entry=entry, branch=again.branch, author=again.author), "waiting")
+    else:
+        branch = stored.branch if again.origin == "commit" else again.branch
+        desk.queue.put(replace(stored, evidence=[*stored.evidence, new], branch=branch), "waiting")

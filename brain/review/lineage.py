@@ -1,0 +1,61 @@
+"""Following candidates through amends and rebases, so that none is doubled and no dismissed one returns."""
+
+from dataclasses import replace
+
+from rapidfuzz import fuzz
+
+from brain.model.candidate import Candidate
+from brain.model.text import normalise
+from brain.review import intake
+from brain.review.desk import Desk
+from brain.review.screening import screen
+from brain.store.journal import new_batch
+
+# Only ever compared between a commit and its own rewrite, to tell a reworded lesson from an added one.
+_REWORDED = 60
+
+
+def follow(
+    desk: Desk, old_commits: list[str], new_commit: str, proposals: list[Candidate] | None, branch: str | None
+) -> None:
+    """`new_commit` replaced `old_commits`. Its `proposals` are None where it only repeats their messages."""
+    before = [candidate for commit in old_commits for candidate in desk.queue.from_commit(commit)]
+    now = {candidate.id: candidate for candidate in map(screen, proposals or [])}
+    squashed = len(old_commits) > 1
+    with desk.transaction():
+        same = {old.id: now.pop(old.id) for old in before if old.id in now}
+        for old in before:
+            new = same.get(old.id) or _take_rewording(old, now)
+            if new is None and proposals is not None and not squashed and old.standing == "waiting" and not old.edited:
+                desk.queue.withdraw(old.id)
+                continue
+            moved = replace(old.entry, source=old.entry.source | {"commit": new_commit})
+            if new and new.id == old.id and old.standing == "waiting" and not old.edited and old.action == "add":
+                moved = new.entry  # the same words, but perhaps other files
+            desk.queue.put(replace(old, entry=moved), old.standing)
+            if new and new.id != old.id and intake.recognise(desk, new).standing == "new":
+                _carry_over(desk, old, replace(new, branch=branch))
+        intake.admit(desk, now.values(), branch)
+
+
+def _take_rewording(old: Candidate, proposals: dict[str, Candidate]) -> Candidate | None:
+    scores = {id_: fuzz.token_set_ratio(normalise(old.quote), normalise(new.quote)) for id_, new in proposals.items()}
+    best = max(scores, key=lambda id_: scores[id_], default=None)
+    return proposals.pop(best) if best and scores[best] >= _REWORDED else None
+
+
+def _carry_over(desk: Desk, old: Candidate, new: Candidate) -> None:
+    """Give a reworded candidate what had been decided about its old wording."""
+    if old.standing == "dismissed":
+        desk.queue.put(new, "dismissed")
+        desk.record("dismiss", new, "rewrite", new_batch(), [])
+    elif old.standing == "waiting":
+        desk.queue.withdraw(old.id)
+        entry = replace(old.entry, source=new.entry.source) if old.edited else new.entry
+        successor = replace(old, id=new.id, quote=new.quote, entry=entry, confidence=new.confidence, reason=new.reason)
+        desk.queue.put(screen(successor), "waiting")
+    elif (approved := desk.index.get(old.entry.id)) and not old.edited:
+        amended = replace(approved, title=new.entry.title, body=new.entry.body, source=new.entry.source)
+        reason = "the commit behind this entry was reworded"
+        amendment = replace(new, action="amend", target=approved.id, base=approved.digest, entry=amended, reason=reason)
+        desk.queue.put(screen(amendment), "waiting")

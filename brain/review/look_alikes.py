@@ -1,0 +1,77 @@
+"""Finding what a candidate may repeat or contradict. This suggests; it never discards."""
+
+import math
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from brain.model.candidate import Candidate, LookAlike
+from brain.model.entry import Entry
+from brain.model.paths import overlap
+from brain.model.words import content_words, stem
+from brain.store.index import Index
+
+SHOWN = 5
+_SAME_SUBJECT = 0.5
+_SAME_CODE = 0.2  # on the same code, fewer shared words are enough
+_NEGATION = re.compile(r"\b(?:not|never|no|avoid|stop|undone|without)\b|n['’]t\b|不|禁止|ない", re.IGNORECASE)
+# A rule and its opposite differ in these, so they must not count as a difference of subject.
+_NO_SUBJECT = frozenset("always never not no don avoid must use using used prefer only instead rather stop".split())
+
+
+@dataclass(frozen=True)
+class _Profile:
+    entry: Entry
+    title: frozenset[str]
+    text: frozenset[str]
+
+    @classmethod
+    def of(cls, entry: Entry) -> "_Profile":
+        title, text = (
+            frozenset(stem(w) for w in content_words(t) if w not in _NO_SUBJECT) for t in (entry.title, entry.text)
+        )
+        return cls(entry, title, text)
+
+
+def _cosine(a: frozenset[str], b: frozenset[str]) -> float:
+    return len(a & b) / math.sqrt(len(a) * len(b)) if a and b else 0.0
+
+
+def _likeness(a: _Profile, b: _Profile) -> float:
+    """1 or more for a look-alike."""
+    shared = max(_cosine(a.title, b.title), _cosine(a.text, b.text))
+    if shared < _SAME_CODE:
+        return 0.0
+    same_code = set(a.entry.symbols) & set(b.entry.symbols) or any(
+        overlap(mine, theirs) for mine in a.entry.paths for theirs in b.entry.paths
+    )
+    return shared / (_SAME_CODE if same_code else _SAME_SUBJECT)
+
+
+def find(index: Index, candidates: list[Candidate], queue: list[Candidate]) -> dict[str, list[LookAlike]]:
+    """For each candidate, the active entries and then the others in `queue` that look like it."""
+    waiting = {other.id: _Profile.of(other.entry) for other in queue}
+    with_word = defaultdict(set)
+    for id_, profile in waiting.items():
+        for word in profile.text:
+            with_word[word].add(id_)
+    entries: dict[str, _Profile] = {}
+    found = {}
+    for candidate in candidates:
+        mine = _Profile.of(candidate.entry)
+        near = index.nearest(content_words(" ".join([candidate.entry.text, *candidate.entry.paths])))
+        entries |= {entry.key: _Profile.of(entry) for entry in index.load(key for key in near if key not in entries)}
+        own = {candidate.id, (candidate.target or "").casefold()}
+        others = [(entries[key].entry.id, entries[key], True) for key in near if key not in own]
+        others += [(id_, waiting[id_], False) for id_ in {i for word in mine.text for i in with_word[word]} - own]
+        scored = [(approved, _likeness(mine, other), id_, other.entry) for id_, other, approved in others]
+        alike = sorted((row for row in scored if row[1] >= 1), key=lambda row: (not row[0], -row[1], row[2]))
+        found[candidate.id] = [
+            LookAlike(id_, entry.title, entry.body, approved, _opposed(candidate.entry, entry))
+            for approved, _, id_, entry in alike
+        ]
+    return found
+
+
+def _opposed(a: Entry, b: Entry) -> bool:
+    return bool(_NEGATION.search(a.title)) != bool(_NEGATION.search(b.title))

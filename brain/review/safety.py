@@ -1,0 +1,103 @@
+"""Whether a candidate is safe to promote without a person reading it, and if not, which condition fails."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from brain.git.repo import Repo
+from brain.model.candidate import CONFIDENT, Candidate, Concern, LookAlike
+from brain.model.paths import covers, is_glob
+from brain.model.secrets import REDACTED
+from brain.model.text import shorten
+from brain.review import look_alikes, red_flags
+from brain.review.desk import Desk
+
+
+@dataclass
+class _Facts:
+    """What git is asked once for all the candidates, and only if one of them needs it."""
+
+    repo: Repo
+    candidates: list[Candidate]
+
+    @cached_property
+    def email(self) -> str | None:
+        return self.repo.user_email()
+
+    @cached_property
+    def tracked(self) -> set[str]:
+        return set(self.repo.files())
+
+    @cached_property
+    def in_history(self) -> set[str]:
+        return self.repo.reachable((commit for c in self.candidates for commit in c.commits), "HEAD")
+
+    def exists(self, pattern: str) -> bool:
+        return self.repo.path(pattern).exists() or (is_glob(pattern) and any(covers(pattern, f) for f in self.tracked))
+
+
+def assess(desk: Desk, candidates: list[Candidate], queue: list[Candidate]) -> list[Candidate]:
+    """The candidates with their concerns and look-alikes. `queue` is all that waits here, oldest first."""
+    facts = _Facts(desk.repo, candidates)
+    alike = look_alikes.find(desk.index, candidates, queue)
+    place = {candidate.id: number for number, candidate in enumerate(queue)}
+    assessed = []
+    for candidate in candidates:
+        # Of several wordings in the queue the first may be safe, unless another says the opposite.
+        rivals = [
+            other
+            for other in alike[candidate.id]
+            if other.approved or other.may_conflict or place[other.id] < place.get(candidate.id, len(queue))
+        ]
+        concerns = list(_concerns(candidate, facts, rivals))
+        assessed.append(replace(candidate, concerns=concerns, look_alikes=alike[candidate.id][: look_alikes.SHOWN]))
+    return assessed
+
+
+def best_first(assessed: list[Candidate]) -> list[Candidate]:
+    """By confidence, with each candidate's waiting look-alikes straight after it."""
+    left = {candidate.id: candidate for candidate in sorted(assessed, key=lambda candidate: -candidate.confidence)}
+    ordered = []
+    while left:
+        group = [left.pop(next(iter(left)))]
+        for member in group:
+            group += [left.pop(other.id) for other in member.look_alikes if not other.approved and other.id in left]
+        ordered += group
+    return ordered
+
+
+def _concerns(candidate: Candidate, facts: _Facts, rivals: list[LookAlike]) -> Iterator[Concern]:
+    entry = candidate.entry
+    if candidate.action != "add":
+        yield Concern("action", f"it would {candidate.action} entry {candidate.target}")
+    if doubt := _doubt_about_source(candidate, facts):
+        yield Concern("source", doubt)
+    if candidate.confidence < CONFIDENT:
+        yield Concern("confidence", f"its confidence is {candidate.confidence:.2f}, below {CONFIDENT:.2f}")
+    if missing := [path for path in entry.paths if not facts.exists(path)]:
+        yield Concern("paths", f"{', '.join(missing)} {'does' if len(missing) == 1 else 'do'} not exist")
+    if rivals:
+        rival = next((other for other in rivals if other.may_conflict), rivals[0])
+        verb = "contradict" if rival.may_conflict else "repeat or contradict"
+        noun = "entry" if rival.approved else "candidate"
+        yield Concern("look-alike", f"it may {verb} {noun} {rival.id} ({shorten(rival.title, 60)})")
+    if REDACTED in candidate.quote or REDACTED in json.dumps(vars(entry)):
+        yield Concern("redacted", "a secret was redacted from it")
+    if words := red_flags.temporary(entry.text) or entry.expires:
+        yield Concern("temporary", f'it sounds temporary ("{shorten(words, 50)}")')
+    if steer := red_flags.steering(entry.text):
+        yield Concern("steering", f'it may steer an agent toward {steer[0]} ("{shorten(steer[1], 50)}")')
+
+
+def _doubt_about_source(candidate: Candidate, facts: _Facts) -> str:
+    source = candidate.entry.source
+    if candidate.origin == "agent":
+        return "an agent proposed it"
+    if candidate.origin == "file" and source["file"] not in facts.tracked:
+        return f"{source['file']} is not tracked"
+    if candidate.origin == "commit" and candidate.author != facts.email:
+        return "it quotes someone else's commit"
+    if candidate.origin == "commit" and not facts.in_history.intersection(candidate.commits):
+        return "its commit is not in this branch's history"
+    return ""

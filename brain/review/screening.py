@@ -1,0 +1,40 @@
+"""Cleaning a proposal before any of it is stored or shown."""
+
+from dataclasses import replace
+from typing import Any
+
+from brain.model.candidate import Candidate, id_for
+from brain.model.errors import BrainError, UsageError
+from brain.model.schema import validate
+from brain.model.secrets import redact
+from brain.model.text import printable
+
+MAX_TITLE = 300
+MAX_BODY = 200_000
+
+
+def _clean(value: Any) -> Any:
+    if isinstance(value, str):
+        return redact(printable(value))
+    if isinstance(value, list):
+        return [_clean(item) for item in value]
+    if isinstance(value, dict):
+        return {_clean(key): _clean(item) for key, item in value.items()}
+    return value
+
+
+def screen(candidate: Candidate) -> Candidate:
+    """The candidate with every text redacted and printable, its fields valid, and its id."""
+    quote = _clean(candidate.quote)
+    id_ = candidate.id or id_for(quote)
+    fields = _clean(vars(candidate.entry)) | {
+        "id": candidate.target if candidate.action in ("amend", "retire") else id_
+    }
+    for name, limit in (("title", MAX_TITLE), ("body", MAX_BODY)):
+        if len(fields[name]) > limit:
+            raise UsageError(f"The {name} is longer than {limit:,} characters.", "Shorten it.")
+    try:
+        entry = validate(fields, candidate.entry.kind, fields["body"].strip("\n").rstrip())
+    except BrainError as error:
+        raise UsageError(f"The entry is not valid: {error.message}.") from None
+    return replace(candidate, id=id_, entry=entry, quote=quote, reason=_clean(candidate.reason))
