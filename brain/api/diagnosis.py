@@ -1,0 +1,121 @@
+"""Finding what is wrong with a set-up."""
+
+import os
+import stat
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from brain.api.pending import FAILED, at_desk
+from brain.api.project import LOG, Project
+from brain.git import hook_sites, hooks
+from brain.model.errors import BrainError
+from brain.model.text import counted
+from brain.review import decisions
+from brain.store import config, state
+from brain.store.index import Index
+from brain.store.places import FOLDER, Places
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    ok: bool
+    detail: str
+    fix: str = ""
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    ok: bool
+    checks: list[Check]
+
+
+def doctor(project: Project) -> Diagnosis:
+    """Check each part on its own, so that one fault hides no other."""
+    parts: dict[str, Callable[[Project], Iterator[Check]]] = {
+        "store": _store,
+        "settings": _settings,
+        "hooks": _hooks,
+        "queue": _queue,
+        "entries": _entries,
+    }
+    checks: list[Check] = []
+    for name, part in parts.items():
+        try:
+            checks += part(project)
+        except BrainError as error:
+            if all(check.detail != error.message for check in checks):
+                checks.append(Check(name, False, error.message, error.hint))
+        except OSError as error:
+            checks.append(Check(name, False, f"{error.filename}: {error.strerror}", "Check its permissions."))
+    return Diagnosis(all(check.ok for check in checks), checks)
+
+
+def _store(project: Project) -> Iterator[Check]:
+    places = project.places
+    places.check()
+    if not places.memory.is_dir():
+        tracked = places.repo.files(FOLDER)
+        yield Check(
+            "store", False, f"{FOLDER}/ is missing", f"Run `{f'git restore {FOLDER}' if tracked else 'brain init'}`."
+        )
+        return
+    folders = [folder for folder in (places.memory, places.local, places.pending) if folder.exists()]
+    locked = [folder for folder in folders if not (os.access(folder, os.W_OK) and folder.stat().st_mode & stat.S_IWUSR)]
+    for folder in locked:
+        yield Check("store", False, f"{places.shown(folder)}/ is read-only", "Make it writable.")
+    if not locked:
+        ignored = ", but git ignores it" if places.repo.ignores(f"{FOLDER}/config.toml") else ""
+        yield Check("store", True, f"{FOLDER}/ is there and writable{ignored}")
+
+
+def _settings(project: Project) -> Iterator[Check]:
+    project.places.check_ours()
+    settings = config.load(project.places)
+    yield Check("settings", True, f"the preset is {settings.workflow}")
+    for ignored in settings.ignored:
+        yield Check("settings", False, ignored, "It has no effect; correct or remove it.")
+
+
+def _hooks(project: Project) -> Iterator[Check]:
+    repo = project.places.repo
+    if not config.load(project.places).wants_hooks:
+        yield Check("hooks", True, "none are wanted")
+    elif faults := hooks.faults(repo) or list(filter(None, [hooks.interpreter_fault(repo)])):
+        sites = [hook_sites.site(repo, event) for event in hook_sites.EVENTS]
+        advice = [site.advice for site in sites if site.advice and not site.reached]
+        yield Check("hooks", False, "; ".join(faults), "\n".join(["Run `brain setup`.", *advice]))
+    else:
+        yield Check("hooks", True, f"{' and '.join(hook_sites.EVENTS)} reach brain")
+
+
+def _queue(project: Project) -> Iterator[Check]:
+    places = project.places
+    with at_desk(project) as desk:
+        yield Check("queue", True, f"{counted(desk.queue.count('waiting'), 'candidate')} waiting in this clone")
+        if lost := decisions.lost(desk):
+            ids = " ".join(record.candidate for record in lost)
+            yield Check("queue", False, f"approved, but lost before any commit: {ids}", "Run `brain restore`.")
+    for file in state.set_aside(places):
+        yield Check(
+            "queue",
+            False,
+            f"a damaged queue was set aside as {places.shown(file)}",
+            "Delete it once you don't need it.",
+        )
+    yield from _failed_notes(places)
+
+
+def _failed_notes(places: Places) -> Iterator[Check]:
+    for file in sorted((places.local / FAILED).glob("*")):
+        retry = f"Try `brain extract-commit {file.stem[:10]}`, then delete {places.shown(file)}."
+        fix = f"{places.shown(places.local / LOG)} says why. {retry}"
+        yield Check("queue", False, f"commit {file.stem[:10]} could not be captured", fix)
+
+
+def _entries(project: Project) -> Iterator[Check]:
+    project.places.check()
+    with Index(project.places) as index:
+        yield Check("entries", True, f"{index.counts('status').get('active', 0)} active")
+        for problem in index.problems():
+            yield Check("entries", False, str(problem), "It is not served until it is mended by hand.")

@@ -1,0 +1,29 @@
+"""An entry as text for a person to edit."""
+
+from dataclasses import replace
+
+from brain.model import entry_format
+from brain.model.entry import KINDS, Entry, kind_named
+from brain.model.errors import BrainError
+
+_HELP = f"""\
+# Kinds: {", ".join(KINDS)}.
+# Optional: paths, tags, importance (low, medium, high), always (true: serve it whatever the task).
+# Write the reason below the next line. Empty the file to cancel.
+"""
+
+
+def draft_text(entry: Entry) -> str:
+    """An entry file's text, with the kind as a field, and without what a person cannot change."""
+    header, body = entry_format.split(entry_format.render(replace(entry, id="", created=None, source={})))
+    fields = header.lstrip("\n") if entry.title else f"title: {header}"
+    return f"---\nkind: {entry.kind}\n{fields}{_HELP}---\n{body}\n"
+
+
+def parse_draft(text: str) -> Entry:
+    """The entry in an edited draft."""
+    try:
+        kind = entry_format.load_fields(entry_format.split(text)[0]).get("kind") or "note"
+        return entry_format.parse(text, kind_named(str(kind)))
+    except BrainError as error:
+        raise BrainError(f"The draft cannot be used: {error.message.rstrip('.')}.", error.hint) from None

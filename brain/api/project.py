@@ -1,0 +1,66 @@
+"""The handle that every operation takes."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from brain.git.repo import Repo
+from brain.model.errors import BrainError, UsageError
+from brain.model.paths import is_glob, tidy
+from brain.model.text import repair
+from brain.store.places import Places
+
+LOG = "errors.log"
+
+
+@dataclass(frozen=True)
+class Project:
+    """A worktree. It holds nothing open and remembers nothing, so it can be kept, and shared between threads."""
+
+    places: Places
+
+    @property
+    def root(self) -> Path:
+        return self.places.repo.root
+
+    def relative(self, path: str | os.PathLike[str]) -> str:
+        """A path as a user gives it (absolute, from the current folder or from the root), from the root."""
+        repo = self.places.repo
+        text = repair(os.fspath(path)).replace("\\", "/")
+        if not text.strip() or "\0" in text:
+            raise UsageError(f"{text!r} is not a path.")
+        if os.path.isabs(text):
+            resolved = Path(text).parent.resolve() / Path(text).name
+            inside = [p for p in (resolved, resolved.resolve()) if p.is_relative_to(self.root)]
+            return tidy(inside[0].relative_to(self.root).as_posix() if inside else text)
+        here = tidy(repo.prefix + text)
+        if text.startswith((".", "~")) and not text[1:2].isalnum():
+            return here
+        first = text.partition("/")[0]
+        from_root = is_glob(first) or (repo.path(first).exists() and not repo.path(repo.prefix + first).exists())
+        return tidy(text) if from_root else here
+
+    def relatives(self, paths: Iterable[str | os.PathLike[str]]) -> list[str]:
+        return [self.relative(path) for path in several(paths)]
+
+
+def several(values: Iterable[str | os.PathLike[str]]) -> list[str]:
+    """Names as a list. One string is one name, not its letters."""
+    return [values] if isinstance(values, str) else [os.fspath(value) for value in values]
+
+
+def open_project(folder: str | os.PathLike[str] = ".") -> Project:
+    """The project whose worktree holds `folder`."""
+    return Project(Places(Repo.find(Path(folder).absolute())))
+
+
+def log_failure(error: BaseException) -> Path | None:
+    """Keep an unexpected failure's traceback in the current clone's log. Returns the log, if there can be one."""
+    from brain.store import log
+
+    try:
+        file = open_project().places.local / LOG
+    except (BrainError, OSError):
+        return None
+    return file if log.record(file, error) else None

@@ -1,0 +1,212 @@
+"""Looking at the queue, and deciding."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from brain.api.pending import at_desk
+from brain.api.project import Project, several
+from brain.git import hooks
+from brain.model.candidate import ORIGINS, Candidate, Standing
+from brain.model.entry import Entry, kind_named
+from brain.model.errors import BrainError, UsageError
+from brain.model.paths import covers
+from brain.model.secrets import redact
+from brain.model.text import shorten
+from brain.review import branches, decisions, gate, intake, safety
+from brain.review.desk import Desk
+from brain.review.screening import screen
+
+
+@dataclass(frozen=True)
+class Review:
+    candidates: list[Candidate]  # best first, look-alikes together
+    other_branches: int = 0  # candidates that wait for another branch
+    why_empty: str = ""  # what became of the last commit, when nothing waits
+    warnings: list[str] = field(default_factory=list)
+
+
+def _matching(project: Project, candidates: list[Candidate], kind: str | None, source: str | None) -> list[Candidate]:
+    """`source` is an origin, a rule file or its folder, or a commit."""
+    if kind:
+        candidates = [candidate for candidate in candidates if candidate.entry.kind == kind_named(kind)]
+    if not source:
+        return candidates
+    if source in ORIGINS:
+        return [candidate for candidate in candidates if candidate.origin == source]
+    repo, path = project.places.repo, project.relative(source)
+    commit = repo.ask("rev-parse", "-q", "--verify", "--end-of-options", f"{source}^{{commit}}")
+    found = [c for c in candidates if commit in c.commits or covers(path, c.entry.source.get("file", "\0"))]
+    if not found and not commit and not repo.path(path).exists():
+        raise UsageError(
+            f"There is no source called {source!r}.", f"Use {', '.join(ORIGINS)}, a rule file, or a commit."
+        )
+    return found
+
+
+def _named(desk: Desk, ids: list[str], prefer: Standing = "waiting") -> list[Candidate]:
+    """All the names must be good before any is acted on."""
+    return list({candidate.id: candidate for candidate in (desk.queue.named(name, prefer) for name in ids)}.values())
+
+
+def review(
+    project: Project,
+    *,
+    kind: str | None = None,
+    source: str | None = None,
+    dismissed: bool = False,
+    all_branches: bool = False,
+) -> Review:
+    """The candidates that wait on this branch, each with why it is or isn't safe; or else the dismissed ones."""
+    with at_desk(project) as desk:
+        if dismissed:
+            return Review(_matching(project, desk.queue.standing("dismissed")[::-1], kind, source))
+        here, elsewhere = branches.waiting(desk)
+        if all_branches:
+            here, elsewhere = here + elsewhere, []
+        faults = hooks.faults(desk.repo) if desk.settings.wants_hooks else []
+        return Review(
+            safety.best_first(safety.assess(desk, _matching(project, here, kind, source), here)),
+            len(elsewhere),
+            "" if here else _why_empty(desk),
+            [f"Commits are not captured: {faults[0]}. Run `brain setup`."] if faults else [],
+        )
+
+
+def _why_empty(desk: Desk) -> str:
+    from brain.capture.commit import examine
+    from brain.git import commits
+
+    head = desk.repo.head()
+    if not head:
+        return "This repository has no commits yet."
+    [commit] = commits.read(desk.repo, [head])
+    finding = examine(desk.repo, commit)
+    last = f'The last commit, {head[:7]} "{shorten(redact(commit.subject), 50)}",'
+    if not finding.candidates:
+        return f"{last} gave nothing: {finding.passed_over}."
+    standings = {intake.recognise(desk, screen(candidate)).standing for candidate in finding.candidates}
+    if "new" not in standings:
+        return f"{last} gave only what is already {' or '.join(sorted(standings))}."
+    manual = desk.settings.capture == "manual"
+    why = f"{desk.settings.workflow} captures only when asked" if manual else "it was pulled, or no hook saw it"
+    return f"{last} was not captured: {why}. `brain extract-commit` reads it."
+
+
+def _check_selection(names: list[str], *bulk: object) -> None:
+    if names and any(bulk):
+        raise UsageError("Give either ids, or a selection such as --all, not both.")
+    if not names and not any(bulk):
+        raise UsageError("Say which candidates: their ids, or a selection such as --all.", "`brain review` lists them.")
+
+
+def approve(
+    project: Project,
+    ids: Iterable[str] = (),
+    *,
+    safe: bool = False,
+    everything: bool = False,
+    kind: str | None = None,
+    source: str | None = None,
+    supersedes: str | None = None,
+) -> gate.Promotion:
+    """A person's approval: of named candidates, or in bulk of this branch's."""
+    names = several(ids)
+    _check_selection(names, safe, everything, kind, source)
+    if safe and everything:
+        raise UsageError("Give either --safe or --all, not both.")
+    if supersedes and len(names) != 1:
+        raise UsageError("Name exactly one candidate to supersede an entry with.")
+    with at_desk(project) as desk:
+        if not names:
+            return gate.promote(
+                desk, _matching(project, branches.waiting(desk)[0], kind, source), "safe" if safe else "bulk"
+            )
+        candidates = _named(desk, names)
+        if supersedes:
+            old = desk.index.named(supersedes)
+            if candidates[0].action != "add":
+                raise UsageError(f"{candidates[0].id} adds no entry, so it cannot supersede one.")
+            candidates = [replace(candidates[0], action="supersede", target=old.id, base=old.digest)]
+        return gate.promote(desk, candidates, "id")
+
+
+def candidates_for_agent(project: Project, ids: Iterable[str]) -> tuple[list[Candidate], bool]:
+    """The candidates that an agent asks to have approved, and whether a person must say yes first."""
+    with at_desk(project) as desk:
+        candidates = safety.assess(desk, _named(desk, several(ids)), branches.waiting(desk)[0])
+        return candidates, not gate.allows(desk.settings, "agent")
+
+
+def approve_for_agent(project: Project, ids: Iterable[str], *, confirmed: bool) -> gate.Promotion:
+    """Approve at an agent's request: because a person has `confirmed` it, or else because this clone allows it."""
+    with at_desk(project) as desk:
+        return gate.promote(desk, _named(desk, several(ids)), "id" if confirmed else "agent")
+
+
+def promote_candidates(project: Project) -> gate.Promotion:
+    """Promote what the preset promotes without a person. Where that is nothing, `held_back` says why."""
+    with at_desk(project) as desk:
+        try:
+            return gate.promote(desk, branches.waiting(desk)[0], "automatic")
+        except gate.Closed as closed:
+            return gate.Promotion(held_back=f"{closed.message} {closed.hint}")
+
+
+def dismiss(
+    project: Project,
+    ids: Iterable[str] = (),
+    *,
+    everything: bool = False,
+    kind: str | None = None,
+    source: str | None = None,
+) -> list[Candidate]:
+    """Say no for good: these words are not proposed again."""
+    names = several(ids)
+    _check_selection(names, everything, kind, source)
+    with at_desk(project) as desk:
+        chosen = _named(desk, names) if names else _matching(project, branches.waiting(desk)[0], kind, source)
+        return decisions.dismiss(desk, chosen)
+
+
+def revise(project: Project, id_: str, entry: Entry) -> Candidate:
+    """Change what a waiting candidate would write. It keeps its id and its source."""
+    with at_desk(project) as desk:
+        [old] = _named(desk, [id_])
+        if old.standing != "waiting":
+            raise BrainError(
+                f"{old.id} is already {old.standing}.", f"`brain undo {old.id}` puts it back in the queue."
+            )
+        draft = replace(entry, kind=kind_named(entry.kind), source=old.entry.source, created=old.entry.created)
+        revised = desk.queue.put(screen(replace(old, entry=draft, edited=True)), "waiting")
+        return safety.assess(desk, [revised], branches.waiting(desk)[0])[0]
+
+
+def undo(project: Project, id_: str | None = None) -> decisions.Undone:
+    """Take back the last command's approvals or dismissals, or the decision on one candidate."""
+    with at_desk(project) as desk:
+        if id_ is None:
+            return decisions.undo(desk, desk.journal.last_batch())
+        candidate = desk.queue.named(id_)
+        record = desk.journal.latest(candidate.id)
+        if record is None or candidate.standing == "waiting":
+            raise BrainError(f"{candidate.id} is waiting, so there is nothing to undo.")
+        return decisions.undo(desk, [record])
+
+
+def restore(project: Project, ids: Iterable[str] = ()) -> list[Entry]:
+    """Write again approved entries that were lost before they were committed, or the named ones."""
+    with at_desk(project) as desk:
+        records = [] if several(ids) else decisions.lost(desk)
+        for candidate in _named(desk, several(ids), "approved"):
+            record = desk.journal.latest(candidate.id)
+            if record is None or record.event != "approve":
+                raise BrainError(f"{candidate.id} is {candidate.standing}, so there is no entry to restore.")
+            records.append(record)
+        return decisions.restore(desk, records)
+
+
+def share(project: Project, ids: Iterable[str] = ()) -> list[Entry]:
+    """Move the automatically promoted entries, or the named clone-scope ones, into `.brain/`."""
+    with at_desk(project) as desk:
+        named = [desk.index.named(name) for name in several(ids)]
+        return decisions.share(desk, list({entry.key: entry for entry in named}.values()) or decisions.unshared(desk))

@@ -1,0 +1,86 @@
+"""How things stand, and what to do next."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from brain.api.pending import at_desk
+from brain.api.project import Project
+from brain.git import hooks
+from brain.model.entry import Problem
+from brain.review import branches, decisions, safety
+from brain.store import config
+from brain.store.places import FOLDER
+
+
+@dataclass(frozen=True, kw_only=True)
+class StatusReport:
+    root: str
+    set_up: bool
+    workflow: str
+    hooks: Literal["ok", "off", "missing"]
+    hook_faults: list[str] = field(default_factory=list)
+    entries: int = 0  # active ones
+    kinds: dict[str, int] = field(default_factory=dict)
+    scopes: dict[str, int] = field(default_factory=dict)
+    waiting: int = 0
+    safe: int = 0
+    other_branches: int = 0
+    dismissed: int = 0
+    uncommitted: list[str] = field(default_factory=list)  # entry files
+    unshared: list[str] = field(default_factory=list)  # ids of entries that were promoted automatically
+    lost: list[str] = field(default_factory=list)  # ids of approved entries whose files went missing
+    problems: list[Problem] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    next: str = ""
+
+
+def status(project: Project) -> StatusReport:
+    """The preset, the hooks' health, counts, and the next thing to do."""
+    places, repo = project.places, project.places.repo
+    places.check_ours()
+    settings = config.load(places)
+    faults = hooks.faults(repo) if settings.wants_hooks else []
+    report = StatusReport(
+        root=str(project.root),
+        set_up=places.set_up,
+        workflow=settings.workflow,
+        hooks="off" if not settings.wants_hooks else "missing" if faults else "ok",
+        hook_faults=faults,
+        warnings=list(settings.ignored),
+    )
+    if not places.set_up:
+        return replace(report, next="Run `brain setup`.")
+    if settings.promotion == "automatic" and not settings.allow_auto_promotion:
+        report.warnings.append("Nothing is promoted automatically until this clone allows it, as `brain setup` does.")
+    changed = repo.changed(FOLDER)
+    with at_desk(project) as desk:
+        here, elsewhere = branches.waiting(desk)
+        kinds = desk.index.counts("kind")
+        report = replace(
+            report,
+            entries=sum(kinds.values()),
+            kinds=kinds,
+            scopes=desk.index.counts("scope"),
+            waiting=len(here),
+            safe=sum(candidate.safe for candidate in safety.assess(desk, here, here)),
+            other_branches=len(elsewhere),
+            dismissed=desk.queue.count("dismissed"),
+            uncommitted=[path for path in changed if path.count("/") > 1 and path.endswith(".md")],
+            unshared=[entry.id for entry in decisions.unshared(desk)],
+            lost=[record.candidate for record in decisions.lost(desk)],
+            problems=desk.index.problems(),
+        )
+    return replace(report, next=_next(report, dirty=bool(changed)))
+
+
+def _next(report: StatusReport, *, dirty: bool) -> str:
+    steps = (
+        (report.hook_faults, "Run `brain setup`, so that commits are captured."),
+        (report.problems, "Mend the files that are not served."),
+        (report.lost, "Run `brain restore` to bring back the lost entries."),
+        (report.waiting, "A person should go through the queue: `brain review`."),
+        (dirty, f'Commit the memory: git add {FOLDER} && git commit -m "Update memory"'),
+        (report.unshared, "Look at what was promoted automatically; `brain share` moves it into the repository."),
+        (report.hooks == "off", "After a commit that teaches something, run `brain extract-commit`."),
+    )
+    return next((step for due, step in steps if due), "Nothing. Commits that say why will be proposed.")

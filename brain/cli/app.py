@@ -1,0 +1,73 @@
+"""The typer application: global options, and the table of commands."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from brain import __version__, worker
+from brain.cli.commands import proposing, reading, reviewing, setting_up
+
+app = typer.Typer(
+    no_args_is_help=True, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
+)
+
+GROUPS: dict[str, dict[str, Callable[..., None]]] = {
+    "Set up": {
+        "setup": setting_up.setup,
+        "status": setting_up.status,
+        "doctor": setting_up.doctor,
+        "config": setting_up.config,
+        "init": setting_up.init,
+        "uninstall": setting_up.uninstall,
+    },
+    "Review": {
+        "review": reviewing.review,
+        "approve": reviewing.approve,
+        "dismiss": reviewing.dismiss,
+        "undo": reviewing.undo,
+        "promote-candidates": reviewing.promote_candidates,
+        "share": reviewing.share,
+        "restore": reviewing.restore,
+    },
+    "Capture": {
+        "extract-commit": proposing.extract_commit,
+        "capture": proposing.capture,
+        "import": proposing.import_,
+        "add": proposing.add,
+    },
+    "Read": {
+        "search": reading.search,
+        "why": reading.why,
+        "list": reading.list_,
+        "show": reading.show,
+        "conversation-start": reading.conversation_start,
+        "mcp": reading.mcp,
+    },
+}
+for group, commands in GROUPS.items():
+    for name, command in commands.items():
+        app.command(name, rich_help_panel=group)(command)
+app.command("worker", hidden=True)(worker.main)  # for hooks that know only PATH
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        print(f"brain {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def brain(
+    folder: Annotated[
+        Path | None, typer.Option("-C", metavar="DIR", help="Run in this folder.", exists=True, file_okay=False)
+    ] = None,
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_version, is_eager=True)
+    ] = False,
+) -> None:
+    """A repository's memory for coding agents. Start with `brain setup`."""
+    if folder:
+        os.chdir(folder)

@@ -1,0 +1,110 @@
+"""Commands that decide on candidates."""
+
+from typing import Annotated
+
+import typer
+
+from brain import api
+from brain.cli import output, queue_views
+from brain.cli.entry_views import line
+from brain.cli.options import CandidateIds, Form, OnlyKind, OnlySource, complete_entries
+
+Everything = Annotated[bool, typer.Option("--all", help="All that wait on this branch.")]
+
+
+def review(
+    kind: OnlyKind = None,
+    source: OnlySource = None,
+    list_only: Annotated[bool, typer.Option("--list", help="List them, even in a terminal.")] = False,
+    dismissed: Annotated[bool, typer.Option("--dismissed", help="List what was dismissed.")] = False,
+    all_branches: Annotated[bool, typer.Option("--all-branches", help="Include other branches' candidates.")] = False,
+    form: Form = "text",
+) -> None:
+    """Go through the queue, one key for each candidate."""
+    project = api.open_project()
+
+    def look() -> api.Review:
+        return api.review(project, kind=kind, source=source, dismissed=dismissed, all_branches=all_branches)
+
+    found = look()
+    if found.candidates and form == "text" and not (list_only or dismissed) and output.at_terminal():
+        from brain.cli.review_session import Session
+
+        output.warn(*found.warnings)
+        Session(project, found, look).run()
+    else:
+        output.report(found, form, queue_views.dismissed if dismissed else queue_views.review)
+
+
+def approve(
+    ids: CandidateIds = None,
+    safe: Annotated[bool, typer.Option("--safe", help="All that are safe; says why each other one is not.")] = False,
+    everything: Everything = False,
+    kind: OnlyKind = None,
+    source: OnlySource = None,
+    supersedes: Annotated[
+        str | None, typer.Option(metavar="ID", help="The entry that it replaces.", autocompletion=complete_entries)
+    ] = None,
+    form: Form = "text",
+) -> None:
+    """Make candidates memory."""
+    project = api.open_project()
+    result = api.approve(
+        project, ids or [], safe=safe, everything=everything, kind=kind, source=source, supersedes=supersedes
+    )
+    output.report(result, form, queue_views.promotion)
+    raise typer.Exit(bool(result.refused))
+
+
+def dismiss(
+    ids: CandidateIds = None,
+    everything: Everything = False,
+    kind: OnlyKind = None,
+    source: OnlySource = None,
+    form: Form = "text",
+) -> None:
+    """Turn candidates down. They are not proposed again."""
+    found = api.dismiss(api.open_project(), ids or [], everything=everything, kind=kind, source=source)
+    lines = [f"dismissed  {line(candidate.id, candidate.entry)}" for candidate in found]
+    output.report({"candidates": found}, form, lambda _: lines or ["Nothing to dismiss."])
+
+
+def undo(
+    id_: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="Without one, all that the last command decided.")
+    ] = None,
+    form: Form = "text",
+) -> None:
+    """Take back an approval or a dismissal."""
+    output.report(api.undo(api.open_project(), id_), form, queue_views.undone)
+
+
+def promote_candidates(form: Form = "text") -> None:
+    """Promote what the preset allows without a person."""
+    result = api.promote_candidates(api.open_project())
+    output.report(result, form, queue_views.promotion)
+    raise typer.Exit(bool(result.refused))
+
+
+def _report_written(entries: list[api.Entry], verb: str, if_none: str, form: str) -> None:
+    lines = [f"{verb}  {line(entry.id, entry)}" for entry in entries]
+    to_commit = ["", "To commit:", f"    {queue_views.COMMIT_HINT}"] if any(e.scope == "repo" for e in entries) else []
+    output.report({"entries": entries}, form, lambda _: [*lines, *to_commit] or [if_none])
+
+
+def share(
+    ids: Annotated[
+        list[str] | None, typer.Argument(metavar="[ID]...", help="Without any, all promoted automatically.")
+    ] = None,
+    form: Form = "text",
+) -> None:
+    """Move this clone's entries into .brain/, for the team."""
+    _report_written(api.share(api.open_project(), ids or []), "shared", "Nothing to share.", form)
+
+
+def restore(
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Without any, all that were lost.")] = None,
+    form: Form = "text",
+) -> None:
+    """Bring back approved entries that were lost before a commit."""
+    _report_written(api.restore(api.open_project(), ids or []), "restored", "No entry is lost.", form)

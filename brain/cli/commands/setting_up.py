@@ -1,0 +1,76 @@
+"""Commands that set brain up and report on it."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from brain import api
+from brain.cli import output, setup_views
+from brain.cli.options import Form, complete_workflows
+
+
+def setup(
+    workflow: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="ultra-safe-manual, recommended-semi-auto, automation-first, or your own preset.",
+            autocompletion=complete_workflows,
+        ),
+    ] = None,
+    git_hook: Annotated[bool, typer.Option(help="Install the git hooks, if the preset uses them.")] = True,
+    import_: Annotated[
+        bool | None, typer.Option("--import/--no-import", help="Import the rule files found, without asking.")
+    ] = None,
+    form: Form = "text",
+) -> None:
+    """Set this clone up: .brain/, the preset and the git hooks."""
+    project = api.open_project()
+    report = api.setup(project, workflow=workflow, git_hook=git_hook)
+    if report.rule_files and import_ is None and form == "text" and output.at_terminal():
+        output.say(f"Found rules in {', '.join(report.rule_files)}.")
+        import_ = typer.confirm("Queue them for review?", default=True)
+    if report.rule_files and import_:
+        queued = api.import_rules(project, [project.root / file for file in report.rule_files]).candidates
+        report.changes.append(f"proposed {len(queued)} of the rules in {', '.join(report.rule_files)}")
+        report.rule_files = []
+    output.report(report, form, setup_views.setup)
+    raise typer.Exit(not report.complete)
+
+
+def init(form: Form = "text") -> None:
+    """Create .brain/ and nothing else."""
+    output.report(api.init(api.open_project()), form, setup_views.init)
+
+
+def uninstall(form: Form = "text") -> None:
+    """Remove the git hooks. Entries and the queue stay."""
+    output.report(api.uninstall(api.open_project()), form, setup_views.uninstall)
+
+
+def status(form: Form = "text") -> None:
+    """Show the preset, the hooks, the counts and what to do next."""
+    output.report(api.status(api.open_project()), form, setup_views.status)
+
+
+def doctor(form: Form = "text") -> None:
+    """Find what is wrong, and say how to mend it."""
+    diagnosis = api.doctor(api.open_project())
+    output.report(diagnosis, form, setup_views.doctor)
+    raise typer.Exit(not diagnosis.ok)
+
+
+def config(
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="A setting.")] = None,
+    value: Annotated[str | None, typer.Argument(metavar="[VALUE]", help="Its new value.")] = None,
+    layer: Annotated[Literal["user", "repo", "clone"], typer.Option(help="Where to set it.")] = "clone",
+    unset: Annotated[bool, typer.Option("--unset", help="Remove it from that layer.")] = False,
+    form: Form = "text",
+) -> None:
+    """Show settings and where each comes from, or change one."""
+    if unset and (name is None or value is not None):
+        raise api.UsageError("--unset takes a name and no value.")
+    project = api.open_project()
+    changing = name is not None and (unset or value is not None)
+    result = api.configure(project, name, value, layer=layer) if name and changing else api.config(project, name)
+    output.report(result, form, setup_views.config)

@@ -1,0 +1,48 @@
+"""Entries as text for a person."""
+
+from collections.abc import Iterator
+
+from brain import api
+from brain.model.entry import Entry, describe_source
+from brain.model.text import shorten
+
+
+def line(id_: str, entry: Entry) -> str:
+    notes = [entry.label, entry.status != "active" and entry.status, entry.state, entry.scope != "repo" and entry.scope]
+    return f"{id_:8}  {entry.kind:10}  {entry.title}" + "".join(f" [{note}]" for note in notes if note)
+
+
+def listing(found: "api.Entries", if_empty: str) -> Iterator[str]:
+    yield from [line(entry.id, entry) for entry in found.entries] or [if_empty]
+    if found.omitted:
+        yield f"{found.omitted} more; raise --limit to see them."
+
+
+def explained(found: "api.Entries", if_empty: str) -> Iterator[str]:
+    """Each entry with its reason and its source."""
+    for number, entry in enumerate(found.entries):
+        yield from [""] if number else []
+        yield line(entry.id, entry)
+        where = " · ".join(filter(None, [", ".join(entry.paths), describe_source(entry.source), entry.created]))
+        yield from (f"    {text}" for text in (shorten(entry.body, 400), where) if text)
+    if not found.entries:
+        yield if_empty
+
+
+def whole(found: "api.Entries") -> Iterator[str]:
+    for number, entry in enumerate(found.entries):
+        facts = {
+            "id": entry.id + (f" ({entry.label})" if entry.label else ""),
+            "kind": entry.kind + (f", {entry.state}" if entry.state else ""),
+            "status": entry.status + (", served whatever the task" if entry.always else ""),
+            "importance": entry.importance if entry.importance != "medium" else "",
+            **{name: ", ".join(getattr(entry, name)) for name in ("paths", "symbols", "tags", "triggers", "aliases")},
+            **{link: ", ".join(ids) for link, ids in entry.links.items()},
+            **{name: getattr(entry, name) for name in ("stance", "target", "due", "expires", "created")},
+            "source": describe_source(entry.source),
+            "file": f".brain/{entry.file}" if entry.scope == "repo" else f"{entry.file} ({entry.scope} scope)",
+        }
+        yield from ["", ""] if number else []
+        yield entry.title
+        yield from (f"  {name:10}  {value}" for name, value in facts.items() if value)
+        yield from ["", entry.body] if entry.body else []

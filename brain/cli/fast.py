@@ -1,0 +1,77 @@
+"""The warm reads, parsed without typer, whose import takes longer than they do.
+
+Anything unusual (help, a mistake) is left to typer. A test holds the two parsers together.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from brain import api
+from brain.cli import entry_views, output
+
+
+def conversation_start(
+    task: str = "",
+    path: list[str] | None = None,
+    session: str | None = None,
+    reset: bool = False,
+    budget: int | None = None,
+    form: str = "text",
+) -> None:
+    answer = api.conversation_start(
+        api.open_project(), task=task, paths=path or [], session=session, reset=reset, budget=budget
+    )
+    output.report(answer, form, lambda answer: [answer.context] if answer.context else [])
+
+
+def search(
+    query: list[str],
+    kind: str | None = None,
+    tag: str | None = None,
+    status: str = "active",
+    limit: int = 20,
+    form: str = "text",
+) -> None:
+    found = api.search(api.open_project(), " ".join(query), kind=kind, tag=tag, status=status, limit=limit)
+    output.report(found, form, lambda found: entry_views.listing(found, "No entries match."))
+
+
+# For each command: its function, the name of its arguments, and each option's type.
+COMMANDS: dict[str, tuple[Callable[..., None], str | None, dict[str, type]]] = {
+    "conversation-start": (
+        conversation_start,
+        None,
+        {"--task": str, "--path": list, "--session": str, "--reset": bool, "--budget": int, "--format": str},
+    ),
+    "search": (search, "query", {"--kind": str, "--tag": str, "--status": str, "--limit": int, "--format": str}),
+}
+
+
+def parse(argv: list[str]) -> dict[str, Any] | None:
+    """The command's arguments, or None if typer should have it."""
+    if not argv or argv[0] not in COMMANDS:
+        return None
+    _, positional, options = COMMANDS[argv[0]]
+    values: dict[str, Any] = {}
+    words = iter(argv[1:])
+    for word in words:
+        option, equals, given = word.partition("=")
+        if positional and not word.startswith("-"):
+            values.setdefault(positional, []).append(word)
+            continue
+        kind = options.get(option)
+        value = given if equals or kind is bool else next(words, None)
+        if kind is None or value is None or (kind is bool and equals) or (kind is int and not value.isdecimal()):
+            return None
+        name = "form" if option == "--format" else option[2:]
+        values[name] = True if kind is bool else [*values.get(name, []), value] if kind is list else kind(value)
+    complete = positional is None or positional in values
+    return values if complete and values.get("form", "text") in ("text", "json") else None
+
+
+def run(argv: list[str]) -> bool:
+    """Run the command if it is a plain warm read. Returns whether it did."""
+    values = parse(argv)
+    if values is not None:
+        COMMANDS[argv[0]][0](**values)
+    return values is not None

@@ -1,0 +1,56 @@
+"""Reading single keys.
+
+The terminal stays in one mode for the whole review, so keys typed ahead are neither echoed nor dropped.
+`typer.getchar` changes mode for each key, and discards them.
+"""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+import typer
+
+
+@contextmanager
+def _mode(*, lines: bool) -> Iterator[None]:
+    if sys.platform == "win32":
+        yield
+        return
+    import termios
+
+    before, wanted = termios.tcgetattr(sys.stdin), termios.tcgetattr(sys.stdin)
+    flags = termios.ICANON | termios.ECHO
+    wanted[3] = wanted[3] | flags if lines else wanted[3] & ~flags
+    if not lines:
+        wanted[6][termios.VMIN], wanted[6][termios.VTIME] = 1, 0
+    termios.tcsetattr(sys.stdin, termios.TCSANOW, wanted)
+    try:
+        yield
+    finally:
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, before)
+
+
+def single_keys() -> AbstractContextManager[None]:
+    return _mode(lines=False)
+
+
+def whole_lines() -> AbstractContextManager[None]:
+    """The usual mode again, for an editor or a question."""
+    return _mode(lines=True)
+
+
+def read_key() -> str:
+    """One key. An arrow key's sequence comes whole, so that the `A` in it approves nothing."""
+    if sys.platform == "win32":
+        return typer.getchar()
+    import select
+
+    key = os.read(sys.stdin.fileno(), 1)
+    if key in (b"", b"\x04"):
+        raise EOFError
+    while key.startswith(b"\x1b") and select.select([sys.stdin], [], [], 0.02)[0]:
+        key += os.read(sys.stdin.fileno(), 1)
+        if len(key) > 2 and key[-1] >= 0x40:
+            break
+    return key.decode(errors="replace")

@@ -1,0 +1,55 @@
+"""The entry point."""
+
+import io
+import os
+import sys
+from itertools import pairwise
+from typing import NoReturn
+
+from brain import api
+from brain.cli import fast, output
+from brain.model.errors import BrainError
+from brain.model.text import repair
+
+
+def run() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Programs expect UTF-8. Only a terminal that says it wants something else gets that.
+            wanted = stream.encoding if stream.isatty() and stream.encoding != "ascii" else "utf-8"
+            stream.reconfigure(encoding=wanted, errors="replace")
+    sys.exit(main(sys.argv[1:]))
+
+
+def main(argv: list[str]) -> int:
+    """Run one command, and return its exit code."""
+    argv = [repair(word) for word in argv]
+    try:
+        if not fast.run(argv):
+            from brain.cli.app import app
+
+            app(argv, prog_name="brain")
+        sys.stdout.flush()
+    except SystemExit as done:
+        return done.code if isinstance(done.code, int) else int(done.code is not None)
+    except BrokenPipeError:  # as under `| head`; Python would complain again when it flushes on exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        explained = _explain(error)
+        output.fail(explained, as_json="--format=json" in argv or ("--format", "json") in pairwise(argv))
+        return explained.exit_code
+    return 0
+
+
+def _explain(error: Exception) -> BrainError:
+    if isinstance(error, BrainError):
+        return error
+    if isinstance(error, OSError):
+        return BrainError(f"{error.filename or 'A file'}: {error.strerror}.", "Check permissions and the free space.")
+    from brain.model.secrets import redact
+
+    log = api.log_failure(error)
+    details = f" The details are in {log}." if log else ""
+    return BrainError(redact(f"Unexpected {type(error).__name__}: {error}"), f"This is a bug in brain.{details}")

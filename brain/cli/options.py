@@ -1,0 +1,50 @@
+"""Options that several commands share."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from brain import api
+from brain.model.entry import KINDS, STATUSES
+
+
+def _kinds(incomplete: str) -> list[str]:
+    return [kind for kind in KINDS if kind.startswith(incomplete)]
+
+
+def complete_entries(incomplete: str) -> list[str]:
+    try:
+        return [e.id for e in api.list_entries(api.open_project(), status="all").entries if e.id.startswith(incomplete)]
+    except api.BrainError:
+        return []
+
+
+def complete_candidates(incomplete: str) -> list[str]:
+    try:
+        return [c.id for c in api.review(api.open_project()).candidates if c.id.startswith(incomplete)]
+    except api.BrainError:
+        return []
+
+
+def complete_workflows(incomplete: str) -> list[str]:
+    try:
+        return [name for name in api.workflows(api.open_project()) if name.startswith(incomplete)]
+    except api.BrainError:
+        return []
+
+
+Form = Annotated[Literal["text", "json"], typer.Option("--format", help="Print text, or one JSON object.")]
+OnlyKind = Annotated[str | None, typer.Option("--kind", help="Only this kind.", autocompletion=_kinds)]
+AsKind = Annotated[str | None, typer.Option("--kind", help=f"One of {', '.join(KINDS)}.", autocompletion=_kinds)]
+OnlyTag = Annotated[str | None, typer.Option("--tag", help="Only entries with this tag.")]
+OnlyStatus = Annotated[str, typer.Option("--status", help=f"{', '.join(STATUSES)} or all.")]
+OnlySource = Annotated[
+    str | None,
+    typer.Option("--source", help="Only from commit, file, capture or agent; or from this rule file or commit."),
+]
+Paths = Annotated[list[str] | None, typer.Option("--path", help="A file, folder or glob that it is about. Repeatable.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the candidates without queueing them.")]
+CandidateIds = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[ID]...", help="Ids, or unique prefixes.", autocompletion=complete_candidates),
+]

@@ -1,0 +1,89 @@
+"""Candidates, and decisions on them, as text for a person. An agent may read it too, so it never suggests approving."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from brain import api
+from brain.cli.entry_views import line
+from brain.model.entry import describe_source
+from brain.model.text import counted, shorten
+
+COMMIT_HINT = 'git add .brain && git commit -m "Update memory"'
+
+
+def _concerns(candidate: api.Candidate) -> Iterator[str]:
+    return (f"    not safe: {concern.detail}" for concern in candidate.concerns or [])
+
+
+def _described(candidate: api.Candidate) -> Iterator[str]:
+    entry = candidate.entry
+    yield line(candidate.id, entry)
+    where = [describe_source(entry.source), ", ".join(entry.paths), "safe" if candidate.safe else ""]
+    yield from (f"    {text}" for text in (shorten(entry.body, 300), " · ".join(filter(None, where))) if text)
+    yield from _concerns(candidate)
+    if candidate.safe and candidate.look_alikes:
+        yield f"    looks like {', '.join(other.id for other in candidate.look_alikes)}"
+
+
+def elsewhere(review: api.Review) -> list[str]:
+    count = review.other_branches
+    return [f"{counted(count, 'more waits', 'more wait')} on other branches (--all-branches)."] if count else []
+
+
+def review(found: api.Review) -> Iterator[str]:
+    for candidate in found.candidates:
+        yield from (*_described(candidate), "")
+    if found.candidates:
+        safe = sum(candidate.safe for candidate in found.candidates)
+        yield f"{len(found.candidates)} waiting, {safe} safe. A person decides with `brain review` in a terminal."
+    else:
+        yield from ["Nothing to review.", found.why_empty] if found.why_empty else ["No waiting candidate matches."]
+    yield from elsewhere(found)
+
+
+def dismissed(found: api.Review) -> Iterator[str]:
+    yield from (line(candidate.id, candidate.entry) for candidate in found.candidates)
+    yield "`brain undo ID` puts one back in the queue." if found.candidates else "No candidate has been dismissed."
+
+
+def captured(result: api.Captured) -> Iterator[str]:
+    for candidate in result.candidates:
+        yield line(candidate.id, candidate.entry)
+    standings = Counter(candidate.standing for candidate in result.candidates)
+    if len(result.passed_over) == 1 and not result.candidates and not result.known:
+        [passed] = result.passed_over
+        name = (
+            "the text" if passed.source == "text" else passed.source[:10] if passed.source.isalnum() else passed.source
+        )
+        yield f"Nothing in {name}: {passed.reason}."
+        return
+    if result.dry_run:
+        yield f"Found {counted(len(result.candidates), 'candidate')}; a dry run queues nothing."
+    elif standings["waiting"]:
+        yield f"Queued {counted(standings['waiting'], 'candidate')} for `brain review`."
+    if standings["approved"] and not result.dry_run:
+        yield f"Promoted {standings['approved']} automatically, for this clone. `brain undo` takes that back."
+    known = Counter(candidate.standing for candidate in result.known)
+    if len(result.known) == 1:
+        yield f"Already {result.known[0].standing}: {result.known[0].id}  {result.known[0].entry.title}"
+    elif known:
+        yield f"Already known: {', '.join(f'{count} {standing}' for standing, count in known.items())}."
+    if result.passed_over:
+        yield f"{len(result.passed_over)} gave nothing."
+
+
+def promotion(result: api.Promotion) -> Iterator[str]:
+    yield from (f"approved  {line(entry.id, entry)}" for entry in result.entries)
+    yield from (f"{candidate.id} is already approved." for candidate in result.already)
+    for candidate in result.skipped:
+        yield from (f"skipped   {line(candidate.id, candidate.entry)}", *_concerns(candidate))
+    yield from (f"refused   {refusal.id}: {refusal.reason}" for refusal in result.refused)
+    if not (result.entries or result.already or result.skipped or result.refused):
+        yield result.held_back or "Nothing to approve."
+    if result.files:
+        yield from ("", f"Wrote {counted(len(result.files), 'file')} in .brain/. To commit:", f"    {COMMIT_HINT}")
+
+
+def undone(result: api.Undone) -> Iterator[str]:
+    yield from [f"waiting again  {line(c.id, c.entry)}" for c in result.candidates] or ["Nothing to undo."]
+    yield from (f"reverted {file}" for file in result.files)

@@ -1,0 +1,155 @@
+"""`brain review` in a terminal: one candidate at a time, one key for each decision."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from rich.console import Console
+from rich.text import Text
+
+from brain import api
+from brain.cli import editor, keyboard, queue_views
+from brain.cli.review_card import card, text
+from brain.model.entry import KINDS
+
+HELP = {
+    "a": "approve it (y too)",
+    "d": "dismiss it for good (n too)",
+    "e": "edit it in your editor",
+    "k": "change its kind",
+    "r": "approve it as the replacement of a look-alike entry, which is superseded",
+    "s": "skip it for now (space too)",
+    "u": "undo your last step",
+    "q": "quit; the rest stay in the queue",
+}
+_ALSO = {"y": "a", "n": "d", " ": "s", "h": "?"}
+
+
+class Session:
+    def __init__(self, project: api.Project, review: api.Review, look: Callable[[], api.Review]) -> None:
+        self.project = project
+        self.review = review
+        self.look = look
+        self.console = Console(highlight=False, markup=False, emoji=False)
+        self.order = [candidate.id for candidate in review.candidates]
+        self.steps: list[tuple[str, str]] = []  # each candidate's id, and what was done with it
+
+    def run(self) -> None:
+        try:
+            with keyboard.single_keys():
+                while (candidate := self._current()) and self._decide(candidate):
+                    pass
+        except (KeyboardInterrupt, EOFError):
+            self.console.print()
+        self._sum_up()
+
+    def _current(self) -> api.Candidate | None:
+        """The first in the original order that still waits. Another terminal may have decided some."""
+        waiting = {candidate.id: candidate for candidate in self.review.candidates}
+        passed = {id_ for id_, _ in self.steps}
+        return next((waiting[id_] for id_ in self.order if id_ in waiting and id_ not in passed), None)
+
+    def _decide(self, candidate: api.Candidate) -> bool:
+        """Show a candidate and act on keys until one changes something. Returns False to quit."""
+        position = f"{self.order.index(candidate.id) + 1}/{len(self.order)}"
+        self.console.print(card(candidate, position, self._target(candidate)))
+        actions = {
+            "a": self._approve,
+            "d": self._dismiss,
+            "e": self._edit,
+            "k": self._change_kind,
+            "r": self._supersede,
+            "s": self._skip,
+            "u": self._undo,
+        }
+        while (key := self._ask(self._prompt(candidate))) != "q":
+            try:
+                if (key := _ALSO.get(key, key)) not in actions:
+                    self.console.print(*(f"  {key}  {what}" for key, what in HELP.items()), sep="\n", style="dim")
+                elif actions[key](candidate):
+                    return True
+            except api.BrainError as error:
+                self.console.print(text(str(error), "red"))
+        return False
+
+    def _target(self, candidate: api.Candidate) -> api.Entry | None:
+        try:
+            return api.show(self.project, [candidate.target]).entries[0] if candidate.target else None
+        except api.BrainError:
+            return None
+
+    def _prompt(self, candidate: api.Candidate) -> Text:
+        replaceable = any(other.approved for other in candidate.look_alikes)
+        words = ["approve", "dismiss", "edit", "kind", replaceable and "replace", "skip", self.steps and "undo", "quit"]
+        return Text.assemble(
+            *(part for w in words if isinstance(w, str) for part in ((f"[{w[0]}]", "bold blue"), f"{w[1:]} ")), "? "
+        )
+
+    def _ask(self, prompt: Text | str) -> str:
+        self.console.print(prompt, end="")
+        key = keyboard.read_key()
+        self.console.print(key if key.isprintable() else "")
+        return key
+
+    def _choose(self, question: str, choices: list[str]) -> int | None:
+        self.console.print(*(text(f"  {number}  {choice}") for number, choice in enumerate(choices, 1)), sep="\n")
+        key = self._ask(f"{question} (any other key cancels) ")
+        return int(key) - 1 if key.isdecimal() and 1 <= int(key) <= len(choices) else None
+
+    def _done(self, candidate: api.Candidate, what: str) -> bool:
+        self.steps.append((candidate.id, what))
+        self.console.print(what, style={"approved": "green", "dismissed": "red"}.get(what, "dim"))
+        if what != "skipped":
+            self.review = self.look()  # look-alikes and safety change with each decision
+        return True
+
+    def _approve(self, candidate: api.Candidate, supersedes: str | None = None) -> bool:
+        result = api.approve(self.project, [candidate.id], supersedes=supersedes)
+        if result.refused:
+            raise api.Refused(f"Refused: {result.refused[0].reason}.")
+        return self._done(candidate, "approved")
+
+    def _dismiss(self, candidate: api.Candidate) -> bool:
+        api.dismiss(self.project, [candidate.id])
+        return self._done(candidate, "dismissed")
+
+    def _skip(self, candidate: api.Candidate) -> bool:
+        return self._done(candidate, "skipped")
+
+    def _revise(self, candidate: api.Candidate, entry: api.Entry) -> bool:
+        api.revise(self.project, candidate.id, entry)
+        self.review = self.look()
+        return True
+
+    def _edit(self, candidate: api.Candidate) -> bool:
+        with keyboard.whole_lines():
+            return bool(editor.edit(candidate.entry, lambda entry: self._revise(candidate, entry)))
+
+    def _change_kind(self, candidate: api.Candidate) -> bool:
+        chosen = self._choose("Which kind?", list(KINDS))
+        return chosen is not None and self._revise(candidate, replace(candidate.entry, kind=KINDS[chosen]))
+
+    def _supersede(self, candidate: api.Candidate) -> bool:
+        entries = [other for other in candidate.look_alikes if other.approved]
+        if not entries:
+            raise api.BrainError("No entry looks like it, so there is none to replace.")
+        chosen = 0 if len(entries) == 1 else self._choose("Replace which?", [f"{e.id}  {e.title}" for e in entries])
+        return chosen is not None and self._approve(candidate, entries[chosen].id)
+
+    def _undo(self, _candidate: api.Candidate) -> bool:
+        if not self.steps:
+            raise api.BrainError("There is nothing to undo in this review.")
+        id_, what = self.steps[-1]
+        if what != "skipped":
+            api.undo(self.project, id_)
+            self.review = self.look()
+        self.steps.pop()
+        return True
+
+    def _sum_up(self) -> None:
+        done = [what for _, what in self.steps]
+        decided = f"{done.count('approved')} approved, {done.count('dismissed')} dismissed"
+        summary = f"{decided}, {len(self.review.candidates)} waiting."
+        lines = [summary + (" `brain undo` takes back the last one." if set(done) - {"skipped"} else "")]
+        if "approved" in done:
+            lines += ["To commit the new entries:", f"    {queue_views.COMMIT_HINT}"]
+        self.console.print("", *lines, *queue_views.elsewhere(self.review), sep="\n")

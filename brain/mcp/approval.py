@@ -1,0 +1,48 @@
+"""Asking the person behind the client whether candidates may become memory."""
+
+from mcp.server.mcpserver import Context, Elicit
+from pydantic import BaseModel, Field
+
+from brain import api
+from brain.model.entry import describe_source
+from brain.model.text import counted, printable
+
+MAX_AT_ONCE = 20
+
+
+class Consent(BaseModel):
+    approve: bool = Field(title="Approve", description="Add this to the repository's memory")
+
+
+class NobodyAsked(Consent):
+    """Stands in for an answer where this clone lets agents approve."""
+
+
+def ask(project: api.Project, ids: list[str], context: Context) -> Elicit[Consent] | Consent:
+    if not 1 <= len(ids) <= MAX_AT_ONCE:
+        raise api.UsageError(f"Name between 1 and {MAX_AT_ONCE} candidates.")
+    candidates, needs_a_person = api.candidates_for_agent(project, ids)
+    if not needs_a_person:
+        return NobodyAsked(approve=True)
+    offered = context.client_capabilities.elicitation if context.client_capabilities else None
+    if offered is None or (offered.form is None and offered.url is not None):
+        raise api.Refused(
+            "Approval needs a person's yes, and this client cannot ask for one. Nothing was approved.",
+            "Ask the person to run `brain review` in a terminal.",
+        )
+    question = f"An agent asks you to approve {counted(len(candidates), 'candidate')} as this repository's memory."
+    return Elicit(printable("\n\n".join([question, *map(_whole, candidates)])), Consent)
+
+
+def _whole(candidate: api.Candidate) -> str:
+    """Nothing is shortened: the person approves exactly what they see."""
+    entry = candidate.entry
+    lines = [
+        f"[{candidate.id}] {candidate.action} {entry.kind}: {entry.title}",
+        entry.body,
+        f"Paths: {', '.join(entry.paths)}" if entry.paths else "",
+        "Served whatever the task." if entry.always else "",
+        f"From: {describe_source(entry.source)}",
+        *(f"Not safe: {concern.detail}" for concern in candidate.concerns or []),
+    ]
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,138 @@
+"""The tools and resources that `brain mcp` offers."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Annotated, Literal
+
+import anyio.to_thread
+from mcp.server.mcpserver import AcceptedElicitation, Context, Elicit, ElicitationResult, MCPServer, Resolve
+from mcp.server.mcpserver.exceptions import ResourceError, ToolError
+from mcp.types import Resource, ToolAnnotations
+
+from brain import __version__, api
+from brain.mcp import approval, replies
+from brain.model.entry import Kind, Status
+
+INSTRUCTIONS = (
+    "This repository's reviewed memory: decisions, traps and rules. Call brain_conversation_start when you begin a "
+    "task, and again when the task or the files change. Use brain_search before you reverse a design choice. When "
+    "you learn something lasting that the code does not show, propose it with brain_capture; a person reviews it."
+)
+MAX_RESOURCES = 500
+
+_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+_ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
+
+Opener = Callable[[], api.Project]
+
+
+@contextmanager
+def _project(open_project: Opener, failure: type[Exception] = ToolError) -> Iterator[api.Project]:
+    """The project, found afresh for each call. The SDK passes on only the messages of its own errors."""
+    try:
+        yield open_project()
+    except api.BrainError as error:
+        raise failure(str(error)) from None
+    except OSError as error:
+        raise failure(f"{error.filename}: {error.strerror}") from None
+
+
+class _Server(MCPServer[None]):
+    """Lists the entries as they are now; the SDK's own list is fixed when the server starts."""
+
+    open_project: Opener
+
+    async def list_resources(self) -> list[Resource]:
+        def entries() -> list[api.Entry]:
+            try:
+                return api.list_entries(self.open_project(), limit=MAX_RESOURCES).entries
+            except api.BrainError:  # hosts list resources unasked; a tool call will name the cause
+                return []
+
+        return [
+            Resource(uri=f"brain://entry/{entry.id}", name=entry.id, title=entry.title, mime_type="text/markdown")
+            for entry in await anyio.to_thread.run_sync(entries)
+        ]
+
+
+def build(open_project: Opener = api.open_project) -> MCPServer[None]:
+    server = _Server("brain", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
+    server.open_project = open_project
+    _add_reading(server, open_project)
+    _add_proposing(server, open_project)
+    return server
+
+
+def _add_reading(server: _Server, open_project: Opener) -> None:
+    @server.tool(annotations=_READS, structured_output=False, meta={"anthropic/alwaysLoad": True})
+    def brain_conversation_start(
+        task: str = "", paths: tuple[str, ...] = (), session: str = "", reset: bool = False, budget: int = 0
+    ) -> str:
+        """The memory that applies to a task and its files. Pass the session named in the first answer to get only
+        what is new; leave it out if you have lost that answer. budget is in tokens."""
+        with _project(open_project) as project:
+            answer = api.conversation_start(
+                project, task=task, paths=paths, session=session, reset=reset, budget=budget or None
+            )
+        return answer.context or ("Nothing new." if answer.action == "skip" else "No memory applies.")
+
+    @server.tool(annotations=_READS, structured_output=False)
+    def brain_search(
+        query: str = "",
+        kind: Kind | None = None,
+        tag: str = "",
+        status: Status | Literal["all"] = "active",
+        limit: int = 20,
+    ) -> str:
+        """Search approved entries by words, identifiers or a path. Lists them when there is no query."""
+        with _project(open_project) as project:
+            if query.strip():
+                return replies.listing(api.search(project, query, kind=kind, tag=tag, status=status, limit=limit))
+            return replies.listing(api.list_entries(project, kind=kind, tag=tag, status=status, limit=limit))
+
+    @server.tool(annotations=_READS, structured_output=False)
+    def brain_get(ids: list[str]) -> str:
+        """Whole entries, by id or label."""
+        with _project(open_project) as project:
+            return replies.entries(api.show(project, ids))
+
+    @server.tool(annotations=_READS, structured_output=False)
+    def brain_status() -> str:
+        """The preset, the hooks' health, counts, and broken files."""
+        with _project(open_project) as project:
+            return replies.status(api.status(project))
+
+    @server.resource("brain://entry/{id}", name="entry", description="An approved entry", mime_type="text/markdown")
+    def entry(id: str) -> str:
+        with _project(open_project, ResourceError) as project:
+            return replies.entries(api.show(project, [id]))
+
+
+def _add_proposing(server: _Server, open_project: Opener) -> None:
+    @server.tool(annotations=_ADDS, structured_output=False)
+    def brain_capture(text: str, kind: Kind | None = None, paths: tuple[str, ...] = (), task: str = "") -> str:
+        """Propose one lasting lesson for a person to review. State it in the first sentence, then give the reason.
+        paths are the files that it is about."""
+        with _project(open_project) as project:
+            return replies.captured(api.capture(project, text, kind=kind, paths=paths, task=task, by_agent=True))
+
+    @server.tool(annotations=_READS, structured_output=False)
+    def brain_review(kind: Kind | None = None) -> str:
+        """The candidates that wait for a person, to show to them. These are not memory."""
+        with _project(open_project) as project:
+            return replies.queue(api.review(project, kind=kind))
+
+    def consent(ids: list[str], context: Context) -> Elicit[approval.Consent] | approval.Consent:
+        with _project(open_project) as project:
+            return approval.ask(project, ids, context)
+
+    @server.tool(annotations=_ADDS, structured_output=False)
+    def brain_approve(ids: list[str], answer: Annotated[ElicitationResult[approval.Consent], Resolve(consent)]) -> str:
+        """Ask the person to approve candidates. Use it only when they want to review."""
+        if not (isinstance(answer, AcceptedElicitation) and answer.data.approve):
+            return "The person did not say yes. Nothing was approved, and the candidates still wait."
+        with _project(open_project) as project:
+            result = api.approve_for_agent(project, ids, confirmed=not isinstance(answer.data, approval.NobodyAsked))
+        if result.refused and not result.entries:
+            raise ToolError(replies.promotion(result))
+        return replies.promotion(result)
