@@ -1,0 +1,64 @@
+#!/usr/bin/env python3
+"""Install brain from this checkout, then set it up in a repository and review what its recent commits teach.
+
+    python3 scripts/install.py [REPOSITORY]
+
+brain gets a virtual environment of its own, and a link in ~/.local/bin. Run this again to upgrade.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from environment import CHECKOUT, install, program
+
+RECENT = 200  # commits
+
+
+def main() -> int:
+    if len(sys.argv) > 2 or sys.argv[1:] in (["-h"], ["--help"]):
+        sys.exit(__doc__)
+    repository = Path(sys.argv[1]).absolute() if sys.argv[1:] else None
+    if not shutil.which("git"):
+        sys.exit("brain needs git, which is not on PATH.")
+    if repository and git(repository, "rev-parse", "--show-toplevel") is None:
+        sys.exit(f"{repository} is not a git repository.")
+    folder = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "brain" / "venv"
+    install(folder, str(CHECKOUT))
+    brain = program(folder, "brain")
+    print(link(brain), end="\n\n", flush=True)
+    if not repository:
+        print("Now run `brain setup` in a repository.")
+        return 0
+    code = subprocess.call([brain, "setup"], cwd=repository)
+    if not (repository / (git(repository, "rev-parse", "--show-cdup") or "") / ".brain" / "config.toml").exists():
+        return code
+    if history := git(repository, "rev-list", "--first-parent", f"--max-count={RECENT + 1}", "HEAD"):
+        commits = history.split()
+        revision = f"{commits[-1]}..HEAD" if len(commits) > 1 else "HEAD"
+        print("\nReading recent commits:", flush=True)
+        code |= subprocess.call([brain, "extract-commit", revision], cwd=repository, stdout=subprocess.DEVNULL)
+    return code | subprocess.call([brain, "review"], cwd=repository)
+
+
+def git(repository: Path, *args: str) -> str | None:
+    done = subprocess.run(["git", "-C", repository, *args], capture_output=True, text=True)
+    return None if done.returncode else done.stdout.strip()
+
+
+def link(brain: Path) -> str:
+    """Put the command on PATH without replacing anyone else's. Returns what to tell the user."""
+    shortcut = Path.home() / ".local" / "bin" / "brain"
+    if os.name == "nt" or (os.path.lexists(shortcut) and shortcut.resolve() != brain.resolve()):
+        return f"Installed {brain}. Add its folder to PATH."
+    if not shortcut.is_symlink():
+        shortcut.parent.mkdir(parents=True, exist_ok=True)
+        shortcut.symlink_to(brain)
+    on_path = str(shortcut.parent) in os.get_exec_path()
+    return f"Installed {shortcut}." + ("" if on_path else f" Add {shortcut.parent} to PATH.")
+
+
+if __name__ == "__main__":
+    sys.exit(main())

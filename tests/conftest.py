@@ -1,0 +1,46 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from sandbox import Clone
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """A HOME of its own for each test, and none of the developer's git, editor or brain settings."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    for name in list(os.environ):
+        if name.startswith(("GIT_", "XDG_", "BRAIN_", "PRE_COMMIT", "LEFTHOOK")) or name in ("EDITOR", "VISUAL", "CI"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    (folder / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.org\n[init]\ndefaultBranch = main\n")
+    return folder
+
+
+@pytest.fixture
+def plain(tmp_path):
+    """A repository with one commit, in which brain has never run."""
+    clone = Clone.create(tmp_path / "repo")
+    clone.commit("Start", {"src/pool.py": "SIZE = 1\n"})
+    return clone
+
+
+@pytest.fixture
+def repo(plain):
+    """With a committed `.brain/`, and no hooks."""
+    plain.brain("setup", "--no-git-hook")
+    plain.commit_all()
+    return plain
+
+
+@pytest.fixture
+def hooked(plain):
+    """With a committed `.brain/`, and the hooks."""
+    plain.brain("init")
+    plain.commit_all()
+    plain.brain("setup")
+    return plain

@@ -1,0 +1,151 @@
+"""A real repository in which tests run git and brain."""
+
+import io
+import json
+import subprocess
+import sys
+import time
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from unittest.mock import patch
+
+from brain.cli.main import main
+
+CHECKOUT = Path(__file__).resolve().parents[1]
+BRAIN = [sys.executable, "-P", "-m", "brain"]
+
+POOL = "Gotcha: Close the pool before forking. A forked child inherits its sockets."
+TIMES = "Decision: Store times in UTC because daylight saving repeats an hour."
+ERRORS = "Convention: Raise AppError from handlers, never ValueError."
+
+# Made up, and assembled here so that no scanner takes this file for a leak.
+TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "F6g7H8"
+
+_numbers = count()
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def text(self):
+        return self.out + self.err
+
+
+class Clone:
+    def __init__(self, root):
+        self.root = Path(root)
+
+    @classmethod
+    def create(cls, root, *options):
+        root.mkdir(parents=True)
+        clone = cls(root)
+        clone.git("init", "-q", *options)
+        return clone
+
+    def clone(self, name, *options):
+        self.git("clone", "-q", *options, self.root.as_uri(), str(self.root.parent / name))
+        return Clone(self.root.parent / name)
+
+    def worktree(self, name):
+        self.git("worktree", "add", "-q", "-b", name, str(self.root.parent / name))
+        return Clone(self.root.parent / name)
+
+    def run(self, *argv, env=None, stdin="", code=0):
+        done = subprocess.run(argv, cwd=self.root, env=env, input=stdin, capture_output=True, encoding="utf-8")
+        assert code is None or done.returncode == code, done.stdout + done.stderr
+        return Result(done.returncode, done.stdout, done.stderr)
+
+    def git(self, *args, **options):
+        return self.run("git", *args, **options).text.strip()
+
+    def write(self, name, content, mode=None):
+        file = self.root / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
+        if mode:
+            file.chmod(mode)
+        return file
+
+    def read(self, name):
+        return (self.root / name).read_text(encoding="utf-8")
+
+    def commit(self, message, files=None, *options, env=None):
+        """Commit these files (by default a new one), and nothing else. Returns the hash."""
+        files = {f"src/file{next(_numbers)}.py": "x = 1\n"} if files is None else files
+        for name, content in files.items():
+            self.write(name, content)
+            self.git("add", "-f", name)
+        self.git("commit", "-q", "--allow-empty", "-m", message, *options, env=env)
+        return self.head
+
+    def commit_all(self, message="Update memory"):
+        self.git("add", "-A")
+        return self.commit(message, {})
+
+    @property
+    def head(self):
+        return self.git("rev-parse", "HEAD")
+
+    def brain(self, *args, code=0, stdin=""):
+        """Run the command line in this process, which is several times quicker than starting one."""
+        out, err = io.StringIO(), io.StringIO()
+        given = io.TextIOWrapper(io.BytesIO(stdin.encode() if isinstance(stdin, str) else stdin))
+        with chdir(self.root), redirect_stdout(out), redirect_stderr(err), patch("sys.stdin", given):
+            result = Result(main(list(args)), out.getvalue(), err.getvalue())
+        assert result.code == code, result.text
+        assert "Unexpected" not in result.err, result.err
+        return result
+
+    def json(self, *args, **options):
+        return json.loads(self.brain(*args, "--format", "json", **options).out)
+
+    def queue(self, *args):
+        return self.json("review", *args)["candidates"]
+
+    def waiting(self, *args):
+        return titles(self.queue(*args))
+
+    def listed(self, *args):
+        return titles(self.json("list", *args)["entries"])
+
+    def propose(self, text, *args):
+        """Capture one candidate. Returns its id."""
+        [candidate] = self.json("capture", text, *args)["candidates"]
+        return candidate["id"]
+
+    def entry(self, id_, title, body="", kind="gotcha", **fields):
+        """Write an entry file as a person would."""
+        header = "".join(f"{name}: {json.dumps(value)}\n" for name, value in {"title": title, **fields}.items())
+        return self.write(f".brain/{kind}s/{id_}.md", f"---\n{header}---\n{body}\n")
+
+    def files(self, folder="."):
+        found = sorted((self.root / folder).rglob("*"))
+        return {file.relative_to(self.root).as_posix(): file.read_bytes() for file in found if file.is_file()}
+
+    def wait_for_worker(self):
+        """Until the background worker, with no help from a command, has taken every note."""
+        deadline = time.monotonic() + 60
+        while any((self.root / ".git/brain/pending").iterdir()):
+            assert time.monotonic() < deadline, "the worker never ran"
+            time.sleep(0.02)
+
+    def stop_worker(self):
+        """From now on hooks leave notes and no worker takes them, as if each were killed. Returns its call log."""
+        calls = self.root / ".git/worker-calls"
+        stand_in = self.write(".git/no-worker", f'#!/bin/sh\necho called >>"{calls}"\n', 0o755)
+        self.write(".git/brain/hooks/python", f"{stand_in}\n")
+        return calls
+
+
+def titles(items):
+    return [item["title"] for item in items]
+
+
+def conditions(candidate):
+    return [concern["condition"] for concern in candidate["concerns"]]

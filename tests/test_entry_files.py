@@ -1,0 +1,152 @@
+"""Entry files as people write them, and the index that follows them."""
+
+import os
+from dataclasses import replace
+
+import pytest
+import yaml
+from sandbox import Clone
+
+from brain.model import entry_format
+from brain.model.entry import Entry
+
+AWKWARD = [
+    "no",
+    "1.10",
+    "0123456",
+    "12:30",
+    "2026-01-02",
+    "null",
+    "~",
+    "1e3",
+    "a: b",
+    "a #b",
+    "*.py",
+    "[x]",
+    '"q"',
+    "it's",
+    "---",
+    "- x",
+    "日本語",
+    "a\\b",
+    "x:",
+    "@me",
+    "😀",
+]
+
+
+def test_a_title_alone_is_an_entry(repo):
+    repo.write(".brain/decisions/Use-UTC.md", "---\ntitle: Use UTC\n---\n")
+    repo.write(".brain/decisions/README.md", "What belongs here.\n")
+    found = repo.json("show", "use-utc")
+    [entry] = found["entries"]
+    assert (entry["id"], entry["kind"], entry["status"]) == ("Use-UTC", "decision", "active")
+    assert repo.json("list")["problems"] == []
+
+
+@pytest.mark.parametrize("text", AWKWARD)
+def test_what_we_write_reads_back_the_same_in_any_yaml_reader(text):
+    entry = Entry(id="01234567", title=text, tags=[text], anchors={text: text}, body=f"---\n{text}")
+    written = entry_format.render(entry)
+    assert entry_format.parse(written, "note") == entry
+    assert yaml.safe_load(entry_format.split(written)[0]) == entry_format.frontmatter_of(entry)
+    edited = entry_format.update(
+        entry_format.render(replace(entry, title="Old", tags=[])), {"title": text, "tags": [text]}
+    )
+    assert entry_format.parse(edited, "note") == entry
+    assert yaml.safe_load(entry_format.split(edited)[0]) == entry_format.frontmatter_of(entry)
+
+
+def test_an_edit_changes_only_its_own_lines():
+    text = "---\ntitle: 'Old'\n# why\nmine:\n  - 0123\n  - no  # really\nwhen: 2026-13-45\nempty:\n---\nBody.\n"
+    assert entry_format.update(text, {"status": "retired"}) == text.replace("empty:\n", "empty:\nstatus: retired\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_text_stays_text_however_it_is_saved(repo, encoding):
+    repo.write(
+        ".brain/notes/n.md",
+        "---\r\nid: 0123456\r\ntitle: no\r\ntags: [1.10, 12:30]\r\ncontent: x\r\n---\r\nCafé\r\n".encode(encoding),
+    )
+    [entry] = repo.json("list")["entries"]
+    assert (entry["id"], entry["title"], entry["tags"], entry["body"]) == ("0123456", "no", ["1.10", "12:30"], "Café")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("Just text\n", "no frontmatter"),
+        ("---\ntitle: x\n", "no closing"),
+        ("---\ntitle: a: b\n---\n", "not valid YAML at line 2"),
+        ("---\n- a\n---\n", "not a list of `key: value`"),
+        ("---\ntags: [a]\n---\n", "no `title`"),
+        ("---\ntitle: x\nstatus: gone\n---\n", "`status`"),
+        ("---\ntitle: x\ncreated: 2026-13-45\n---\n", "`created`"),
+        ("---\ntitle: x\nid: ../x\n---\n", "`id`"),
+        ("---\ntitle: x\npaths: [../../etc]\n---\n", "outside the repository"),
+        ("---\ntitle: &a x\ntags: [*a]\n---\n", "alias"),
+        ("---\ntitle: x\nversion: 2\n---\n", "format version 2"),
+        ("---\ntitle: x\n---\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n", "conflict markers"),
+        ("---\ntitle: Привет всем\n---\n".encode("cp1251"), "encoding is ambiguous"),
+    ],
+)
+def test_a_broken_file_is_named_and_the_others_work(repo, content, cause):
+    repo.entry("good", "Good")
+    before = repo.write(".brain/gotchas/bad.md", content).read_bytes()
+    result = repo.brain("list")
+    assert "Good" in result.out
+    assert "bad.md" in result.err
+    assert cause in result.err
+    assert cause in repo.brain("show", "bad", code=1).err
+    assert (repo.root / ".brain/gotchas/bad.md").read_bytes() == before
+
+
+def test_a_link_is_not_followed(repo, tmp_path):
+    (repo.root / ".brain/notes").mkdir()
+    (repo.root / ".brain/notes/x.md").symlink_to(Clone(tmp_path).write("outside.md", "---\ntitle: Private\n---\n"))
+    assert repo.listed() == []
+    assert "is a link" in repo.brain("list").err
+
+
+def test_duplicate_ids_are_withheld_and_nearer_scopes_win(repo, home):
+    Clone(home).write(".local/share/brain/entries/notes/same.md", "---\ntitle: User\n---\n")
+    assert repo.listed() == ["User"]
+    repo.write(".git/brain/entries/notes/same.md", "---\ntitle: Clone\n---\n")
+    assert repo.listed() == ["Clone"]
+    repo.entry("same", "Repo")
+    assert repo.listed() == ["Repo"]
+    twin = repo.entry("twin", "Twin", id="SAME")
+    assert (repo.listed(), len(repo.json("list")["problems"])) == ([], 2)
+    twin.unlink()
+    assert repo.listed() == ["Repo"]
+
+
+def test_each_read_matches_the_files(repo, monkeypatch):
+    monkeypatch.setattr("brain.store.index_sync._RECENT_NS", 0)  # trust file status at once, as for old files
+    file = repo.entry("a", "First")
+    repo.commit_all()
+    assert repo.listed() == ["First"]
+    stat = file.stat()
+    repo.entry("a", "Fresh")
+    os.utime(file, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+    assert repo.listed() == ["Fresh"]
+    repo.git("checkout", "-qf", "HEAD~")
+    assert repo.listed() == []
+    repo.git("checkout", "-q", "main")
+    index = repo.root / ".git/brain/index.db"
+    for damage in (
+        lambda data: b"junk" * 999,
+        lambda data: data[:5000],
+        lambda data: data[:4096] + b"\xff" * (len(data) - 4096),
+    ):
+        assert repo.listed() == ["First"]
+        index.write_bytes(damage(index.read_bytes()))
+        assert repo.json("search", "first")["entries"][0]["title"] == "First"
+
+
+def test_reads_work_where_the_index_cannot_be_written(repo):
+    repo.entry("a", "First")
+    for name in ("index.db", "conversations.db"):
+        (repo.root / ".git/brain" / name).unlink(missing_ok=True)
+        (repo.root / ".git/brain" / name).mkdir()
+    assert "First" in repo.brain("conversation-start").out

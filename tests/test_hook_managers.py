@@ -1,0 +1,165 @@
+"""Living beside other hooks and the tools that manage them."""
+
+import os
+import shutil
+import sys
+
+import pytest
+from sandbox import CHECKOUT, POOL, TIMES, Clone
+
+THEIRS = {
+    "python": f"#!{sys.executable}\nopen('.git/ran', 'a').write('ran\\n')\n",
+    "shell": "#!/bin/sh\necho ran >>.git/ran\nexit 0\n",
+    "strict shell": "#!/usr/bin/env bash\nset -euo pipefail\nexec echo ran >>.git/ran\n",
+    "no shebang": "echo ran >>.git/ran\n",
+}
+
+
+def hook_files(clone):
+    files = [file for file in sorted((clone.root / ".git").glob("hooks*/*")) if file.suffix != ".sample"]
+    return {file: (file.is_symlink(), file.stat().st_mode, file.read_bytes()) for file in files}, clone.read(
+        ".git/config"
+    )
+
+
+def captures(clone, message=POOL):
+    commit = clone.commit(message)
+    return [c["source"]["commit"] for c in clone.queue()].count(commit) == 1
+
+
+def follows_a_rebase(clone):
+    clone.git("rebase", "-q", "--force-rebase", "HEAD~", env=os.environ | {"GIT_COMMITTER_NAME": "Rebaser"})
+    return clone.queue()[-1]["source"]["commit"] == clone.head
+
+
+@pytest.mark.parametrize("script", THEIRS.values(), ids=THEIRS)
+def test_their_hook_and_ours_each_run_once(repo, script):
+    repo.write(".git/hooks/post-commit", script, 0o750)
+    before = hook_files(repo)
+    for _ in range(3):
+        repo.brain("setup")
+    calls = repo.stop_worker()
+    assert captures(repo)
+    assert repo.read(".git/ran") == "ran\n"
+    assert calls.read_text() == "called\n"
+    repo.brain("uninstall")
+    assert hook_files(repo) == before
+
+
+def test_a_linked_dispatcher_keeps_its_name_and_its_input(repo):
+    repo.write("tools/dispatch", '#!/bin/sh\n{ basename "$0"; cat; } >>.git/ran\n', 0o755)
+    repo.commit_all()
+    (repo.root / ".git/hooks/post-rewrite").symlink_to("../../tools/dispatch")
+    before = hook_files(repo)
+    repo.brain("setup")
+    old = repo.commit(POOL)
+    new = repo.commit(POOL, None, "--amend")
+    assert repo.read(".git/ran") == f"post-rewrite\n{old} {new}\n"
+    assert repo.git("status", "--porcelain") == ""
+    repo.brain("uninstall")
+    assert hook_files(repo) == before
+
+
+def test_a_disabled_hook_stays_disabled(repo):
+    repo.write(".git/hooks/post-commit", THEIRS["shell"], 0o644)
+    repo.brain("setup")
+    assert captures(repo)
+    assert not (repo.root / ".git/ran").exists()
+
+
+def test_a_global_hooks_path_is_left_alone(repo, home):
+    repo.git("config", "--global", "core.hooksPath", "~/hooks")
+    report = repo.json("setup", code=1)
+    assert not report["complete"]
+    assert not (home / "hooks").exists()
+    assert repo.json("status")["hooks"] == "missing"
+
+    for event, advice in zip(("post-commit", "post-rewrite"), report["advice"], strict=True):
+        Clone(home).write(f"hooks/{event}", f"#!/bin/sh\n{advice.splitlines()[-1]}\n", 0o755)
+    assert repo.json("status")["hooks"] == "ok"
+    assert captures(repo)
+    assert repo.git("config", "core.hooksPath") == "~/hooks"
+
+
+def test_a_tracked_hook_is_not_changed(repo):
+    repo.write(".githooks/post-commit", THEIRS["shell"], 0o755)
+    repo.commit_all()
+    repo.git("config", "core.hooksPath", ".githooks")
+    said = repo.brain("setup", code=1).out
+    assert "not complete" in said
+    assert "brain/hooks/post-commit" in said
+    assert repo.git("diff") == ""
+
+
+def test_huskys_layout(repo):
+    """husky 9 generates stubs in an ignored folder, and each runs the script of its name beside that folder."""
+    repo.write(".husky/_/.gitignore", "*\n")
+    for event in ("post-commit", "post-rewrite"):
+        repo.write(f".husky/_/{event}", f'#!/bin/sh\n[ ! -f .husky/{event} ] || sh -e .husky/{event} "$@"\n', 0o755)
+    repo.git("config", "core.hooksPath", ".husky/_")
+    generated = repo.files(".husky/_")
+    repo.brain("setup")
+    assert captures(repo)
+    assert follows_a_rebase(repo)
+    assert repo.files(".husky/_") == generated
+
+    repo.commit_all()
+    assert "npx husky" in repo.worktree("linked").brain("doctor", code=1).out
+    repo.brain("uninstall")
+    assert repo.git("commit", "-q", "--allow-empty", "-m", "Still fine") == ""
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_lefthook(repo):
+    theirs = "".join(
+        f"{e}:\n  commands:\n    theirs:\n      run: echo ran >>.git/ran\n" for e in ("post-commit", "post-rewrite")
+    )
+    repo.commit("Add lefthook", {"lefthook.yml": theirs})
+    repo.run("lefthook", "install")
+    advice = repo.json("setup")["advice"]
+    assert captures(repo)
+    assert repo.read(".git/ran") == "ran\n"
+
+    repo.run("lefthook", "install", "--force")
+    assert repo.json("status")["hooks"] == "missing"
+    repo.write("lefthook-local.yml", "".join(text.partition("\n")[2] + "\n" for text in advice))
+    assert repo.json("status")["hooks"] == "ok"
+    assert captures(repo, TIMES)
+    assert follows_a_rebase(repo)
+
+
+def install_pre_commit(clone, config):
+    clone.commit("Add pre-commit", {".pre-commit-config.yaml": config})
+    clone.run("pre-commit", "install", "-t", "post-commit", "-t", "post-rewrite")
+
+
+@pytest.mark.parametrize("brain_first", [True, False])
+def test_beside_pre_commit(repo, brain_first):
+    if brain_first:
+        repo.brain("setup")
+    install_pre_commit(repo, "repos: []\n")
+    theirs = repo.read(".git/hooks/post-commit")
+    repo.brain("setup")
+    assert captures(repo)
+    assert follows_a_rebase(repo)
+    repo.brain("uninstall")
+    assert [file.name for file in hook_files(repo)[0]] == ["post-commit", "post-rewrite"]
+    assert repo.read(".git/hooks/post-commit") == theirs
+
+
+def test_as_pre_commit_hooks(repo, tmp_path):
+    ours = Clone.create(tmp_path / "brain")
+    shutil.copytree(CHECKOUT / "hooks", ours.root / "hooks")
+    shutil.copy(CHECKOUT / ".pre-commit-hooks.yaml", ours.root)
+    hooks = "[{id: brain-post-commit}, {id: brain-post-rewrite}]"
+    teammate = repo.clone("teammate")
+    install_pre_commit(teammate, f"repos:\n- {{repo: '{ours.root}', rev: '{ours.commit_all()}', hooks: {hooks}}}\n")
+
+    teammate.write("src/pool.py", "an unstaged edit\n")
+    teammate.commit(POOL)
+    teammate.wait_for_worker()
+    assert teammate.read("src/pool.py") == "an unstaged edit\n"
+    teammate.commit(POOL.replace("its", "all its"), {"src/pool.py": "2"}, "--amend")
+    assert follows_a_rebase(teammate)
+    assert len(teammate.queue()) == 1
+    assert teammate.json("status")["hooks"] == "ok"

@@ -1,0 +1,254 @@
+"""What the hooks capture as history is made and rewritten."""
+
+import os
+import shutil
+
+import pytest
+from sandbox import ERRORS, POOL, TIMES, Clone, conditions
+
+TITLE = "Close the pool before forking"
+REWORDED = POOL.replace("its sockets", "all of its open sockets")
+
+
+def rebase(clone, todo_edit, *args, message=None):
+    editor = f"printf '%s\\n' '{message}' >" if message else "true"
+    env = os.environ | {"GIT_SEQUENCE_EDITOR": f"sed -i.bak -e '{todo_edit}'", "GIT_EDITOR": editor}
+    clone.git("rebase", "-qi", *args, env=env)
+
+
+def test_the_worker_captures_without_any_command(hooked):
+    hooked.commit(POOL)
+    hooked.wait_for_worker()
+    assert hooked.waiting() == [TITLE]
+
+
+@pytest.mark.parametrize("command", [["review"], ["status"], ["approve", "--all"], ["dismiss", "--all"]])
+def test_commands_finish_what_a_killed_worker_left(hooked, command):
+    hooked.stop_worker()
+    hooked.commit(POOL)
+    assert TITLE in hooked.brain(*command).out or hooked.json("status")["waiting"] == 1
+    assert hooked.files(".git/brain/pending") == {}
+
+
+def test_conversation_start_only_wakes_the_worker(hooked):
+    hooked.stop_worker()
+    hooked.commit(POOL)
+    assert hooked.json("conversation-start")["entries"] == []
+    hooked.wait_for_worker()
+    assert hooked.waiting() == [TITLE]
+
+
+@pytest.mark.parametrize("worker", [True, False])
+def test_amending_updates_the_candidate(hooked, worker):
+    if not worker:
+        hooked.stop_worker()
+    hooked.commit(POOL)
+    hooked.commit(REWORDED, None, "--amend")
+    last = hooked.commit(REWORDED, {"src/other.py": "x"}, "--amend")
+    [candidate] = hooked.queue()
+    assert candidate["source"] == {"commit": last}
+    assert "open sockets" in candidate["body"]
+    assert "src/other.py" in candidate["paths"]
+    assert candidate["safe"]
+
+
+def test_amending_the_reason_away_withdraws_it(hooked):
+    hooked.commit(POOL)
+    assert hooked.waiting() == [TITLE]
+    hooked.commit("Tidy", {}, "--amend")
+    assert hooked.queue() == []
+
+
+def test_a_dismissal_survives_rewording_rebasing_and_rescanning(hooked):
+    hooked.commit(POOL)
+    hooked.brain("dismiss", "--all")
+    hooked.commit(REWORDED, {}, "--amend")
+    hooked.git("rebase", "-q", "--force-rebase", "HEAD~2", "--committer-date-is-author-date")
+    hooked.brain("extract-commit", "HEAD~2..HEAD")
+    assert hooked.queue() == []
+
+    hooked.commit(f"{REWORDED}\n\n{TIMES}", {}, "--amend")
+    assert [candidate["kind"] for candidate in hooked.queue()] == ["decision"]
+
+
+def test_rewording_an_approved_commit_proposes_an_amendment(hooked):
+    hooked.commit(POOL)
+    [entry] = hooked.json("approve", "--all")["entries"]
+    hooked.commit(REWORDED, {}, "--amend")
+    [candidate] = hooked.queue()
+    assert (candidate["action"], candidate["target_id"], conditions(candidate)) == ("amend", entry["id"], ["action"])
+    hooked.brain("approve", candidate["id"])
+    [amended] = hooked.json("list")["entries"]
+    assert (amended["id"], amended["file"]) == (entry["id"], entry["file"])
+    assert "open sockets" in amended["body"]
+
+
+def test_a_stale_amendment_is_refused(hooked):
+    hooked.commit(POOL)
+    [entry] = hooked.json("approve", "--all")["entries"]
+    hooked.commit(REWORDED, {}, "--amend")
+    [candidate] = hooked.queue()
+    edited = hooked.read(f".brain/{entry['file']}") + "Seen in production.\n"
+    hooked.write(f".brain/{entry['file']}", edited)
+    assert "has changed since" in hooked.brain("approve", candidate["id"], code=1).out
+    assert hooked.read(f".brain/{entry['file']}") == edited
+
+
+@pytest.mark.parametrize("backend", ["--merge", "--apply"])
+def test_a_rebase_starts_one_worker_and_proposes_nothing_new(repo, backend):
+    repo.git("switch", "-qc", "feature")
+    for number in range(12):
+        repo.commit(f"Gotcha: trap number {number} came before brain did")
+    repo.brain("setup")
+    repo.commit(POOL)
+    repo.git("switch", "-q", "main")
+    repo.commit("Move on")
+    assert len(repo.queue("--all-branches")) == 1
+    calls = repo.stop_worker()
+    repo.git("rebase", "-q", backend, "main", "feature")
+    [candidate] = repo.queue()
+    assert candidate["source"] == {"commit": repo.head}
+    assert calls.read_text() == "called\n"
+
+
+@pytest.mark.parametrize("how", ["squash", "fixup"])
+def test_squashing_keeps_each_lesson_once(hooked, how):
+    hooked.commit(POOL)
+    hooked.commit(TIMES)
+    rebase(hooked, f"2s/^pick/{how}/", "HEAD~2")
+    assert [candidate["source"]["commit"] for candidate in hooked.queue()] == [hooked.head] * 2
+
+
+def test_rewording_in_a_rebase_updates_the_candidate(hooked):
+    hooked.commit(POOL)
+    hooked.commit("Tidy")
+    rebase(hooked, "1s/^pick/reword/", "HEAD~2", message=REWORDED)
+    [candidate] = hooked.queue()
+    assert "open sockets" in candidate["body"]
+
+
+def test_a_commit_made_while_a_rebase_has_stopped_is_captured(hooked):
+    hooked.commit("Tidy")
+    rebase(hooked, "1s/^pick/edit/", "HEAD~1")
+    hooked.commit(POOL)
+    hooked.commit("Tidy more")
+    hooked.git("rebase", "--continue")
+    assert hooked.waiting() == [TITLE]
+
+
+def test_recommitting_after_a_reset_keeps_one_candidate(hooked):
+    hooked.commit(f"One\n\n{POOL}")
+    hooked.brain("status")
+    hooked.git("reset", "--soft", "HEAD~")
+    again = hooked.commit(f"Two\n\n{POOL}")
+    [candidate] = hooked.queue()
+    assert (candidate["source"], candidate["evidence"]) == ({"commit": again}, [])
+
+
+@pytest.mark.parametrize("how", ["--ff-only", "--no-rebase", "--rebase"])
+def test_pulled_commits_are_not_captured(repo, how):
+    mine = repo.clone("mine")
+    mine.brain("setup")
+    repo.commit(POOL)
+    if how != "--ff-only":
+        mine.commit("Tidy")
+    mine.git("pull", "-q", "--no-edit", how)
+    assert mine.queue() == []
+
+
+def test_candidates_wait_for_their_branch(hooked):
+    hooked.git("switch", "-qc", "feature")
+    hooked.commit(POOL)
+    hooked.brain("capture", TIMES)
+    hooked.git("switch", "-q", "main")
+    review = hooked.json("review")
+    assert (review["candidates"], review["other_branches"]) == ([], 2)
+    assert hooked.json("approve", "--all")["entries"] == []
+    hooked.git("merge", "-q", "feature")
+    assert len(hooked.queue()) == 2
+
+
+def test_a_deleted_branch_leaves_its_candidates_reviewable_but_not_safe(hooked):
+    hooked.git("switch", "-qc", "feature")
+    hooked.commit(POOL, {"src/pool.py": "2"})
+    hooked.git("switch", "-q", "main")
+    hooked.git("branch", "-qD", "feature")
+    assert [conditions(candidate) for candidate in hooked.queue()] == [["source"]]
+
+
+def test_a_subfolder_of_a_linked_worktree(plain):
+    tree = plain.worktree("linked")
+    inner = Clone(tree.root / "src")
+    inner.brain("setup")
+    tree.commit_all()
+    inner.commit(POOL, {"pool.py": "SIZE = 2\n"})
+    plain.wait_for_worker()
+    assert [candidate["paths"] for candidate in inner.queue()] == [["src/pool.py"]]
+    assert tree.git("status", "--porcelain") == plain.git("status", "--porcelain") == ""
+    assert plain.json("review")["other_branches"] == 1
+
+
+def test_an_editor_with_a_bare_path(hooked):
+    hooked.write("src/pool.py", "SIZE = 2\n")
+    hooked.run(shutil.which("git"), "commit", "-qam", POOL, env={"HOME": os.environ["HOME"], "PATH": "/nowhere"})
+    hooked.wait_for_worker()
+    assert hooked.waiting() == [TITLE]
+
+
+def test_the_worker_does_not_import_the_repositorys_own_modules(hooked):
+    trap = "open('imported', 'w')\n"
+    hooked.commit(POOL, {"brain/__init__.py": trap, "git.py": trap}, env=os.environ | {"PYTHONPATH": "."})
+    hooked.wait_for_worker()
+    assert not (hooked.root / "imported").exists()
+
+
+@pytest.mark.parametrize(
+    ("breakage", "cause"),
+    [
+        (lambda clone: shutil.rmtree(clone.root / ".brain"), ".brain/ is missing"),
+        (lambda clone: (clone.root / ".brain").chmod(0o555), ".brain/ is read-only"),
+        (lambda clone: clone.write(".brain/config.toml", "workflow = ["), "config.toml is not valid TOML"),
+        (lambda clone: clone.write(".git/brain/hooks/python", "/gone/python\n"), "/gone/python, is gone"),
+        (lambda clone: shutil.rmtree(clone.root / ".git/brain"), "scripts are not installed"),
+    ],
+)
+def test_nothing_blocks_a_commit(hooked, breakage, cause):
+    breakage(hooked)
+    before = hooked.files(".brain")
+    assert hooked.git("commit", "-q", "--allow-empty", "-m", POOL) == ""
+    assert cause in hooked.brain("doctor", code=1).out
+    assert hooked.files(".brain") == before
+
+
+def test_a_commit_made_under_a_broken_config_is_captured_once_it_is_mended(hooked):
+    hooked.write(".brain/config.toml", "workflow = [")
+    hooked.commit(POOL)
+    hooked.brain("review", code=1)
+    hooked.git("restore", ".brain")
+    assert hooked.waiting() == [TITLE]
+
+
+def test_the_reminder_comes_at_most_daily(hooked):
+    def commit():
+        hooked.brain("status")
+        return hooked.git("commit", "-q", "--allow-empty", "-m", "Tidy")
+
+    hooked.stop_worker()
+    assert commit() == ""
+    hooked.commit(POOL)
+    assert commit() == "brain: 1 candidate is waiting for a person: brain review"
+    hooked.commit(ERRORS)
+    assert commit() == ""
+    os.utime(hooked.root / ".git/brain/reminder", (0, 0))
+    assert "2 candidates are waiting" in commit()
+    os.utime(hooked.root / ".git/brain/reminder", (0, 0))
+    hooked.brain("config", "remind", "false")
+    assert commit() == ""
+
+
+def test_a_sha256_repository(tmp_path):
+    clone = Clone.create(tmp_path / "repo", "--object-format=sha256")
+    clone.brain("setup")
+    commit = clone.commit(POOL)
+    assert [candidate["source"]["commit"] for candidate in clone.queue()] == [commit]
+    assert len(commit) == 64

@@ -1,0 +1,169 @@
+"""The MCP server, through the official client over real standard streams, in both eras of the protocol."""
+
+import json
+import os
+import subprocess
+
+import anyio
+import mcp
+import pytest
+from mcp.types import ElicitResult
+from sandbox import BRAIN, POOL, TIMES, TOKEN
+
+from brain import api
+from brain.mcp.server import build
+
+pytestmark = pytest.mark.anyio
+both_eras = pytest.mark.parametrize("mode", ["legacy", "auto"])
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+def over_stdio(repo, **options):
+    server = mcp.StdioServerParameters(command=BRAIN[0], args=[*BRAIN[1:], "mcp"], cwd=repo.root, env=dict(os.environ))
+    return mcp.Client(server, **options)
+
+
+def in_process(repo, **options):
+    return mcp.Client(build(lambda: api.open_project(repo.root)), **options)
+
+
+async def call(client, tool, *, error=False, **arguments):
+    result = await client.call_tool(tool, arguments)
+    assert result.is_error == error, result
+    return result.content[0].text
+
+
+def person(action, approve=True, asked=None):
+    async def answer(_context, params):
+        if asked is not None:
+            asked.append(params.message)
+        return ElicitResult(action=action, content={"approve": approve} if action == "accept" else None)
+
+    return answer
+
+
+@both_eras
+async def test_only_what_a_person_approves_is_served(repo, mode):
+    waiting = repo.propose(TIMES)
+    asked = []
+    async with over_stdio(repo, mode=mode, elicitation_callback=person("accept", asked=asked)) as client:
+        assert (client.protocol_version >= "2026") == (mode == "auto")
+        await call(client, "brain_capture", text=POOL, paths=["src/pool.py"])
+        assert await call(client, "brain_search", query="pool") == "No entries match."
+        [candidate] = repo.queue("--source", "agent")
+        assert "an agent proposed it" in await call(client, "brain_review")
+        await call(client, "brain_approve", ids=[candidate["id"]])
+        assert "inherits its sockets" in asked[0]
+
+        [resource] = (await client.list_resources()).resources
+        served = [
+            await call(client, "brain_conversation_start", task="fork the pool, store times in UTC"),
+            await call(client, "brain_search"),
+            await call(client, "brain_get", ids=[candidate["id"]]),
+            (await client.read_resource(resource.uri)).contents[0].text,
+        ]
+        assert all("inherits its sockets" in text and "UTC" not in text for text in served)
+        assert "No entry has the id" in await call(client, "brain_get", ids=[waiting], error=True)
+        with pytest.raises(mcp.MCPError):
+            await client.read_resource(f"brain://entry/{waiting}")
+        assert "candidates waiting: 1" in await call(client, "brain_status")
+
+
+@both_eras
+@pytest.mark.parametrize("answer", [person("decline"), person("cancel"), person("accept", approve=False), None])
+async def test_anything_but_a_yes_approves_nothing(repo, mode, answer):
+    id_ = repo.propose(POOL)
+    async with in_process(repo, mode=mode, elicitation_callback=answer) as client:
+        said = await call(client, "brain_approve", ids=[id_], error=answer is None)
+    assert "Nothing was approved" in said
+    assert (repo.listed(), len(repo.queue())) == ([], 1)
+
+
+@both_eras
+@pytest.mark.parametrize(("workflow", "approved"), [("recommended-semi-auto", 1), ("ultra-safe-manual", 0)])
+async def test_a_clone_can_let_agents_approve_unless_the_preset_forbids_it(repo, mode, workflow, approved):
+    repo.brain("config", "workflow", workflow)
+    repo.brain("config", "allow_agent_approval", "true")
+    async with in_process(repo, mode=mode) as client:
+        await call(client, "brain_approve", ids=[repo.propose(POOL)], error=not approved)
+    assert len(repo.listed()) == approved
+
+
+async def test_an_agents_proposal_is_redacted_and_never_promoted_automatically(repo):
+    repo.brain("config", "workflow", "automation-first")
+    async with in_process(repo) as client:
+        await call(client, "brain_capture", text=POOL)
+        assert TOKEN not in await call(client, "brain_capture", text=f"Deploy with {TOKEN}")
+        assert "outside the repository" in await call(client, "brain_capture", text=TIMES, paths=["/etc"], error=True)
+    assert (repo.listed(), len(repo.queue())) == ([], 2)
+    assert TOKEN.encode() not in b"".join(repo.files(".git/brain").values())
+
+
+async def test_the_definitions_are_small_and_suggest_no_persons_command(repo):
+    async with in_process(repo) as client:
+        tools = (await client.list_tools()).tools
+        shown = client.instructions + json.dumps([tool.model_dump(exclude_none=True, by_alias=True) for tool in tools])
+    names = "conversation_start search get capture review approve status".split()
+    assert {f"brain_{name}" for name in names} <= {tool.name for tool in tools}
+    assert len(tools) <= 12
+    assert len(shown) <= 8000
+    assert not any(f"brain {command}" in shown for command in ("add", "edit", "approve"))
+
+
+async def test_each_answer_matches_the_files(repo):
+    async with in_process(repo) as client:
+        file = repo.entry("a", "First")
+        assert "First" in await call(client, "brain_search")
+        repo.entry("a", "Fresh")
+        repo.write(".git/brain/index.db", b"junk" * 999)
+        assert "Fresh" in await call(client, "brain_search")
+        file.unlink()
+        assert await call(client, "brain_search") == "No entries match."
+
+
+async def test_a_server_outside_a_set_up_repository_says_so(plain):
+    async with in_process(plain) as client:
+        assert (await client.list_resources()).resources == []
+        assert "brain setup" in await call(client, "brain_search", error=True)
+
+
+async def test_two_servers_and_a_hook_lose_nothing(hooked):
+    async def propose(name):
+        async with over_stdio(hooked) as client, anyio.create_task_group() as calls:
+            for number in range(20):
+                calls.start_soon(client.call_tool, "brain_capture", {"text": f"Gotcha: trap {number} of {name}"})
+            await anyio.to_thread.run_sync(hooked.commit, POOL) if name == "one" else None
+
+    async with anyio.create_task_group() as servers:
+        for name in ("one", "two"):
+            servers.start_soon(propose, name)
+    assert len(hooked.queue()) == 41
+
+
+def test_stdout_is_only_the_protocol_and_closing_stdin_ends_it(repo):
+    repo.write(".brain/gotchas/bad.md", "broken")
+    greedy = repo.write(
+        ".git/bin/git", f'#!/bin/sh\ncat >/dev/null\nPATH="{os.environ["PATH"]}" exec git "$@"\n', 0o755
+    )
+    env = os.environ | {"PATH": f"{greedy.parent}:{os.environ['PATH']}", "GIT_TRACE": "1"}
+    hello = {"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    with subprocess.Popen(
+        [*BRAIN, "mcp"], cwd=repo.root, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as server:
+
+        def send(**message):
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
+            return json.loads(server.stdout.readline()) if "id" in message else None
+
+        assert send(id=1, method="initialize", params=hello)["result"]["protocolVersion"] == "2024-11-05"
+        send(method="notifications/initialized")
+        assert (
+            "1 broken file"
+            in send(id=2, method="tools/call", params={"name": "brain_search"})["result"]["content"][0]["text"]
+        )
+        assert server.communicate(timeout=60)[0] == ""
+    assert server.returncode == 0

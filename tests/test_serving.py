@@ -1,0 +1,212 @@
+"""Searching, and what a conversation is told."""
+
+import os
+import sys
+
+import pytest
+from sandbox import BRAIN, POOL, Clone, titles
+from typer.main import get_command
+
+from brain.cli import fast
+from brain.cli.app import app
+from brain.recall.context import tokens
+
+
+@pytest.fixture
+def memory(repo):
+    repo.entry("pool", "Close the pool before forking", "A child inherits sockets.", paths=["src/pool.py"], tags=["DB"])
+    repo.entry(
+        "utc", "Store times in UTC", "See parseTimestamp on GitHub.", "decision", paths=["src/api"], label="ADR-42"
+    )
+    repo.entry("cjk", "连接池必须在派生前关闭", "Подключения закрываются.", paths=["web/*.{ts,tsx}"])
+    repo.entry("old", "Fork with the pool open", status="retired", paths=["src/pool.py"])
+    return repo
+
+
+def ids(clone, *args):
+    return [entry["id"] for entry in clone.json(*args)["entries"]]
+
+
+def start(clone, *args):
+    answer = clone.json("conversation-start", *args)
+    return answer["action"], [entry["id"] for entry in answer["entries"]]
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("forked pools", ["pool"]),
+        ("sock", ["pool"]),
+        ("timestamp", ["utc"]),
+        ("github", ["utc"]),
+        ("连接池", ["cjk"]),
+        ("ПОДКЛЮЧЕНИЯ", ["cjk"]),
+        ("src\\pool.py", ["pool"]),
+        ('"pool" AND (NOT', ["pool"]),
+        ("kubernetes", []),
+        *((junk, []) for junk in ('"', "*", "title:", "NEAR(", "'; DROP TABLE files", "", "\udcff")),
+    ],
+)
+def test_search(memory, query, found):
+    assert ids(memory, "search", query) == found
+
+
+def test_filters(memory):
+    assert ids(memory, "list", "--kind", "decision") == ["utc"]
+    assert ids(memory, "list", "--tag", "db") == ["pool"]
+    assert ids(memory, "search", "pool", "--status", "retired") == ["old"]
+    assert sorted(ids(memory, "search", "pool", "--status", "all")) == ["old", "pool"]
+    assert ids(memory, "search", "pool", "--kind", "decision") == []
+
+
+def test_show_takes_a_prefix_or_a_label(memory):
+    assert ids(memory, "show", "adr-42", "PO", "old") == ["utc", "pool", "old"]
+
+
+@pytest.mark.parametrize(
+    ("path", "found"),
+    [
+        ("src/pool.py", ["pool"]),
+        ("src\\api\\x.py", ["utc"]),
+        ("./web/a.tsx", ["cjk"]),
+        ("src/apiary.py", []),
+        ("src/api/", ["utc"]),
+    ],
+)
+def test_why(memory, path, found):
+    assert ids(memory, "why", path) == found
+
+
+def test_why_from_a_subfolder_or_by_absolute_path(memory):
+    inner = Clone(memory.root / "src")
+    for path in ("pool.py", "src/pool.py", "../src/pool.py", str(inner.root / "pool.py")):
+        assert ids(inner, "why", path) == ["pool"]
+
+
+def test_start_skip_inject(memory):
+    session = ["--session", "s", "--task"]
+    assert start(memory, *session, "fork the workers") == ("start", ["pool"])
+    assert start(memory, *session, "fork the workers") == ("skip", [])
+    assert start(memory, *session, "tidy up", "--path", "src/api/x.py") == ("inject", ["utc"])
+    memory.entry("pool", "Close the pool before forking", "Use os.register_at_fork.")
+    assert start(memory, *session, "tidy up") == ("inject", ["pool"])
+    memory.entry("utc", "Store times in UTC", kind="decision", status="retired")
+    answer = memory.json("conversation-start", *session, "tidy up")
+    assert (answer["action"], answer["entries"]) == ("inject", [])
+    assert "[utc] no longer applies (retired)" in answer["context"]
+    assert start(memory, *session, "fork the workers") == ("skip", [])
+    assert start(memory, *session, "fork the workers", "--reset") == ("start", ["pool"])
+
+
+def test_without_a_session_it_names_one_and_never_skips(memory):
+    first, second = (memory.json("conversation-start", "--task", "fork") for _ in range(2))
+    assert first["action"] == second["action"] == "start"
+    assert first["session"] in first["context"]
+    assert start(memory, "--session", first["session"], "--task", "fork") == ("skip", [])
+
+
+def test_nothing_relevant_nothing_served(memory):
+    memory.propose("Gotcha: Translate the landing page last.")
+    memory.entry("expired", "Translate the landing page first", expires="2020-01-01")
+    answer = memory.json("conversation-start", "--session", "s", "--task", "translate the landing page")
+    assert (answer["context"], answer["entries"]) == ("", [])
+
+
+def test_always_rules_come_first_but_leave_room_for_matches(memory):
+    for number in range(60):
+        memory.entry(f"rule{number}", f"Rule {number} applies to every change that anyone makes here", always=True)
+    served = start(memory, "--task", "fork the workers", "--budget", "300")[1]
+    assert served[0].startswith("rule")
+    assert "pool" in served
+
+
+@pytest.mark.parametrize(
+    ("title", "task"), [("Retry the upload", "retry an upload"), ("上传失败时必须重试", "重试上传")]
+)
+def test_a_large_memory_is_cut_to_whole_items(repo, title, task):
+    for number in range(300):
+        repo.entry(f"e{number}", f"{title} {number}", f"{title}. " * 5 + "END")
+    repo.entry("huge", f"{title} {title}", f"{title}. " * 2000, always=True)
+    answer = repo.json("conversation-start", "--task", task, "--session", "s")
+    context, served = answer["context"], answer["entries"]
+    assert tokens(context) <= 1200
+    assert len(context.encode()) < 5000
+    assert served[0]["id"] == "huge"
+    assert context.count("END") == len(served) - 1 > 5
+    assert f"{301 - len(served)} more" in context
+    places = [context.index(f"[{entry['id']}]") for entry in served]
+    assert places == sorted(places)
+    assert start(repo, "--task", task, "--session", "s") == ("skip", [])
+
+
+def test_a_newly_approved_entry_reaches_a_running_conversation(repo):
+    assert start(repo, "--session", "s") == ("start", [])
+    id_ = repo.propose(POOL)
+    assert start(repo, "--session", "s") == ("skip", [])
+    repo.brain("approve", id_)
+    assert start(repo, "--session", "s") == ("inject", [id_])
+
+
+def test_an_entrys_text_cannot_act_on_the_terminal(repo):
+    repo.entry("x", "Plain [bold]text[/bold]", "a\x1b[2Jb\x9b\u202e")
+    for command in (["show", "x"], ["conversation-start"], ["list", "--format", "json"]):
+        out = repo.brain(*command).out
+        assert "[bold]text[/bold]" in out
+        assert not set(out) & set("\x1b\x9b\u202e")
+
+
+def test_a_locale_that_is_not_utf_8(repo):
+    env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    repo.commit("Gotcha: 连接池必须关闭", {"src/café.py": "x"})
+    repo.entry("naïve", "Naïve")
+    repo.run(*BRAIN, "extract-commit", env=env)
+    repo.run(*BRAIN, "approve", "--safe", env=env)
+    for command in (["search", "连接池"], ["why", "src/café.py"]):
+        assert "连接池必须关闭" in repo.run(*BRAIN, *command, env=env).out
+    assert "naïve" in repo.run(*BRAIN, "list", env=env).out
+
+
+@pytest.mark.parametrize(
+    "command", [["search", "pool"], ["conversation-start", "--task=fork", "--path", "src/pool.py"]]
+)
+def test_warm_reads_import_nothing_slow(memory, command):
+    memory.brain("list")
+    result = memory.run(sys.executable, "-X", "importtime", *BRAIN[1:], *command)
+    imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in result.err.splitlines()}
+    assert "Close the pool" in result.out
+    assert "sqlite3" in imported
+    assert not imported & {"typer", "pydantic", "git", "rich", "yaml", "mcp", "filelock"}
+
+
+@pytest.mark.parametrize("name", fast.COMMANDS)
+def test_the_two_parsers_agree(name):
+    function, positional, options = fast.COMMANDS[name]
+    command = get_command(app).commands[name]
+    assert {option for param in command.params for option in param.opts} == set(options) | {positional} - {None}
+
+    values = {str: "json", list: "a b", int: "77"}
+    argv = [name, *(["x", "y"] if positional else [])]
+    for option, kind in options.items():
+        argv += [option] if kind is bool else [option, values[kind], f"{option}={values[kind]}"]
+    for words in (argv, argv[: 3 if positional else 1]):
+        by_typer = {
+            k: list(v) or None if isinstance(v, tuple) else v
+            for k, v in command.make_context(name, words[1:]).params.items()
+        }
+        names = function.__code__.co_varnames[: function.__code__.co_argcount]
+        defaults = dict(zip(reversed(names), reversed(function.__defaults__), strict=False))
+        assert defaults | fast.parse(words) == by_typer
+
+
+@pytest.mark.parametrize(
+    "argv",
+    [["search"], ["search", "x", "--help"], ["search", "x", "--limit", "many"], ["conversation-start", "--task"]],
+)
+def test_the_fast_parser_leaves_the_unusual_to_typer(argv):
+    assert fast.parse(argv) is None
+
+
+def test_titles_are_listed_weightiest_first(repo):
+    for importance in ("low", "high", "medium"):
+        repo.entry(importance, importance, importance=importance)
+    assert titles(repo.json("list")["entries"]) == ["high", "medium", "low"]

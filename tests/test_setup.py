@@ -1,0 +1,201 @@
+"""Setting up, settings, and what happens where brain cannot work."""
+
+import os
+
+import pytest
+from inline_snapshot import snapshot
+from sandbox import BRAIN, POOL, Clone
+
+import brain
+
+
+def has_hook(clone):
+    return (clone.root / ".git/hooks/post-commit").exists()
+
+
+def setting(clone, name):
+    found = clone.json("config")["settings"][name]
+    return found["value"], found["layer"]
+
+
+def test_init_creates_only_the_folder(plain):
+    before = plain.files(".git")
+    plain.brain("init")
+    assert list(plain.files(".brain")) == [".brain/README.md", ".brain/config.toml"]
+    assert plain.files(".git") == before
+    assert "brain setup" in plain.read(".brain/README.md")
+
+
+def test_setup_can_be_repeated_and_keeps_the_preset(plain):
+    plain.brain("setup", "--workflow", "automation-first")
+    again = plain.json("setup")
+    assert (again["workflow"], again["changes"]) == ("automation-first", [])
+    assert setting(plain, "workflow") == ("automation-first", "repo")
+
+
+def test_the_hooks_follow_the_preset(hooked):
+    hooked.brain("setup", "--workflow", "ultra-safe-manual")
+    assert not has_hook(hooked)
+    hooked.brain("config", "workflow", "recommended-semi-auto")
+    assert has_hook(hooked)
+    hooked.brain("setup", "--no-git-hook")
+    assert (has_hook(hooked), hooked.json("status")["hooks"]) == (False, "off")
+
+
+def test_a_preset_that_arrives_by_pull_stops_capture_at_once(hooked):
+    hooked.commit(POOL, {".brain/config.toml": 'workflow = "ultra-safe-manual"\n', "a.py": ""})
+    assert hooked.queue() == []
+
+
+@pytest.mark.parametrize("options", [[], ["--workflow", "automation-first"], ["--no-git-hook"]])
+def test_a_teammate_is_told_what_to_run_and_changes_nothing_tracked(hooked, options):
+    teammate = hooked.clone("teammate")
+    for command in (["list"], ["search", "x"], ["review"], ["status"], ["conversation-start"]):
+        assert "brain setup" in teammate.brain(*command).text
+    teammate.brain("setup", *options)
+    assert teammate.git("status", "--porcelain") == ""
+    assert teammate.brain("list").err == ""
+
+
+def test_setup_offers_the_rule_files(plain):
+    plain.commit("Add rules", {"AGENTS.md": "- Never edit generated files.\n"})
+    assert "brain import" in plain.brain("setup").out
+    assert plain.queue() == []
+    plain.brain("setup", "--import")
+    assert plain.waiting() == ["Never edit generated files"]
+    assert plain.json("setup")["rule_files"] == []
+
+
+def test_uninstall_keeps_entries_and_the_queue(hooked):
+    hooked.entry("kept", "Kept")
+    hooked.stop_worker()
+    hooked.commit(POOL)
+    hooked.brain("uninstall")
+    assert (has_hook(hooked), hooked.listed(), len(hooked.queue())) == (False, ["Kept"], 1)
+
+
+def test_later_layers_win(repo, home, monkeypatch):
+    assert setting(repo, "budget") == (1200, "default")
+    repo.write(".brain/presets/lean.toml", 'promotion = "by-id"\nbudget = 300\n')
+    repo.brain("config", "workflow", "lean")
+    assert (setting(repo, "budget"), setting(repo, "promotion")) == ((300, "preset"), ("by-id", "preset"))
+    for value, layer in enumerate(("user", "repo", "clone"), 400):
+        repo.brain("config", "budget", str(value), "--layer", layer)
+        assert setting(repo, "budget") == (value, layer)
+    repo.brain("config", "budget", "--unset")
+    assert setting(repo, "budget") == (401, "repo")
+    monkeypatch.setenv("BRAIN_BUDGET", "500")
+    assert setting(repo, "budget") == (500, "environment")
+    assert "# The team's settings" in repo.read(".brain/config.toml")
+
+
+def test_a_repository_cannot_loosen_the_gate(repo, monkeypatch):
+    repo.write(".brain/presets/ultra-safe-manual.toml", 'promotion = "automatic"\n')
+    repo.write(
+        ".brain/config.toml", 'workflow = "automation-first"\nallow_auto_promotion = true\nallow_agent_approval = true'
+    )
+    monkeypatch.setenv("BRAIN_ALLOW_AGENT_APPROVAL", "true")
+    assert setting(repo, "allow_auto_promotion") == setting(repo, "allow_agent_approval") == (False, "default")
+    repo.brain("config", "workflow", "ultra-safe-manual", "--layer", "user")
+    assert (setting(repo, "workflow"), setting(repo, "promotion")) == (
+        ("ultra-safe-manual", "user"),
+        ("by-id", "preset"),
+    )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_config_as_windows_saves_it(repo, encoding):
+    repo.write(".brain/config.toml", "# café\r\nbudget = 700\r\n".encode(encoding))
+    assert setting(repo, "budget") == (700, "repo")
+
+
+@pytest.mark.parametrize(
+    ("config", "cause"),
+    [
+        ("budget = ", "not valid TOML"),
+        ('budget = "lots"', "`budget` is 'lots', but must be a whole number"),
+        ('workflow = "../../evil"', "no preset called '../../evil'"),
+        ("version = 2", "format version 2"),
+    ],
+)
+@pytest.mark.parametrize("command", ["setup", "status", "review", "list"])
+def test_a_broken_config_is_named_and_left_alone(repo, config, cause, command):
+    repo.write(".brain/config.toml", config)
+    said = repo.brain(command, code=1).err
+    assert ".brain/config.toml" in said
+    assert cause in said
+    assert repo.read(".brain/config.toml") == config
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"),
+    [
+        (".brain/config.yaml", "RepoBrain"),
+        (".brain/index.json", "claude-brain"),
+        (".brain/kb/a.md", "another tool"),
+        (".brain", "a file"),
+    ],
+)
+def test_another_tools_store_is_refused(plain, file, cause):
+    plain.write(file, "theirs")
+    before = plain.files()
+    for command in (["init"], ["setup"], ["capture", POOL], ["add", "Mine"], ["list"], ["status"], ["doctor"]):
+        assert cause in plain.brain(*command, code=1).text
+    assert plain.files() == before
+
+
+def test_a_folder_of_entry_files_alone_is_ours(plain):
+    plain.entry("first", "First")
+    plain.brain("init")
+    assert plain.listed() == ["First"]
+
+
+def test_outside_a_repository(tmp_path):
+    result = Clone(tmp_path).run(*BRAIN, "status", "--format", "json", code=1)
+    assert result.text.replace(str(tmp_path), "DIR") == snapshot("""\
+{"error": "DIR is not in a git repository.", "hint": "Change to one, or run `git init` here."}
+brain: DIR is not in a git repository.
+Change to one, or run `git init` here.
+""")
+
+
+def test_before_setup_and_before_any_commit(tmp_path):
+    clone = Clone.create(tmp_path / "empty")
+    assert "Run `brain setup`" in clone.brain("review", code=1).err
+    assert not (clone.root / ".git/brain").exists()
+    clone.brain("setup")
+    assert "no commits yet" in clone.brain("extract-commit", code=1).err
+    assert "no commits yet" in clone.brain("review").out
+    clone.brain("capture", POOL)
+    assert len(clone.json("approve", "--safe")["entries"]) == 1
+    assert len(clone.json("conversation-start")["entries"]) == 1
+
+
+@pytest.mark.parametrize(
+    "misuse",
+    [
+        ["approve"],
+        ["approve", "x", "--all"],
+        ["list", "--kind", "idea"],
+        ["list", "--status", "gone"],
+        ["setup", "--workflow", "fast"],
+        ["config", "colour"],
+        ["config", "budget", "-"],
+        ["config", "allow_agent_approval", "true", "--layer", "repo"],
+        ["conversation-start", "--budget", "3"],
+        ["why", "../outside"],
+        ["capture"],
+        ["add"],
+        ["no-such-command"],
+    ],
+)
+def test_misuse_exits_with_2(repo, misuse):
+    assert repo.brain(*misuse, code=2).err
+
+
+def test_version_and_completion(repo):
+    assert repo.brain("--version").out == f"brain {brain.__version__}\n"
+    repo.entry("pool-fork", "Close the pool")
+    for words, expected in (("brain rev", "review"), ("brain show po", "pool-fork")):
+        asking = {"_BRAIN_COMPLETE": "complete_bash", "COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}
+        assert repo.run(*BRAIN, env=os.environ | asking).out.split() == [expected]

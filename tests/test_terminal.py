@@ -1,0 +1,90 @@
+"""`brain review` and `brain setup` at a real pseudo-terminal."""
+
+import os
+import re
+
+import pexpect
+from inline_snapshot import snapshot
+from sandbox import BRAIN, ERRORS, POOL, TIMES
+
+
+def typing(repo, keys, *command, ready="uit ?", **variables):
+    """Type all the keys at once when the first prompt shows. Returns the whole screen."""
+    env = os.environ | {"TERM": "xterm", "NO_COLOR": "1"} | variables
+    child = pexpect.spawn(
+        BRAIN[0], [*BRAIN[1:], *(command or ["review"])], cwd=repo.root, env=env, encoding="utf-8", timeout=60
+    )
+    child.expect_exact(ready)
+    first = child.before + child.after
+    child.send(keys)
+    screen = first + child.read()
+    child.close()
+    assert child.exitstatus == 0, screen
+    return "\n".join(line.rstrip() for line in re.sub(r"\x1b\[[\d;]*m", "", screen).splitlines())
+
+
+def test_the_card(repo):
+    repo.entry("old", "Fork with the pool open", "It saves reconnecting.", paths=["src/pool.py"])
+    commit = repo.commit(f"Fix\n\n{POOL} [bold]x[/bold]", {"src/pool.py": "2"}, "--date=2026-03-04T12:00Z")
+    repo.brain("extract-commit")
+    assert typing(repo, "q").replace(commit[:10], "0123456789") == snapshot("""\
+
+1/1  gotcha  ffvhmw33 ──────────────────────────────────────────────────────────
+Close the pool before forking
+A forked child inherits its sockets. [bold]x[/bold]
+
+from        commit 0123456789 · 2026-03-04 · test@example.org
+paths       src/pool.py
+why         it has a `Gotcha:` line (confidence 0.95)
+looks like  entry old  Fork with the pool open
+            It saves reconnecting.
+not safe    it may repeat or contradict entry old (Fork with the pool open)
+
+[a]pprove [d]ismiss [e]dit [k]ind [r]eplace [s]kip [q]uit ? q
+
+0 approved, 0 dismissed, 1 waiting.\
+""")
+
+
+def test_approve_dismiss_skip(repo):
+    ids = [repo.propose(text) for text in (POOL, TIMES, ERRORS)]
+    screen = typing(repo, "ads")
+    assert "1 approved, 1 dismissed, 1 waiting." in screen
+    assert "git add .brain" in screen
+    assert [repo.json("list")["entries"][0]["id"], repo.queue("--dismissed")[0]["id"], repo.queue()[0]["id"]] == ids
+
+
+def test_undo_goes_back_step_by_step(repo):
+    first, *_ = [repo.propose(text) for text in (POOL, TIMES, ERRORS)]
+    typing(repo, "asuudq")
+    assert (repo.listed(), repo.queue("--dismissed")[0]["id"], len(repo.queue())) == ([], first, 2)
+
+
+def test_edit_and_change_kind(repo):
+    id_ = repo.propose(POOL)
+    typing(repo, "ek3a", EDITOR="perl -pi -e 's/Close/Drain/'")
+    [entry] = repo.json("list")["entries"]
+    assert (entry["id"], entry["kind"], entry["title"]) == (id_, "convention", "Drain the pool before forking")
+
+
+def test_replace_a_look_alike(repo):
+    repo.entry("old", "Fork with the pool open")
+    repo.propose(POOL)
+    typing(repo, "r")
+    assert (repo.listed(), repo.listed("--status", "superseded")) == (
+        ["Close the pool before forking"],
+        ["Fork with the pool open"],
+    )
+
+
+def test_arrow_keys_and_interrupts_decide_nothing(repo):
+    repo.propose(POOL)
+    assert "dismiss it for good" in typing(repo, "\x1b[A\x1b[Dq")
+    typing(repo, "\x03")
+    assert len(repo.queue()) == 1
+
+
+def test_setup_asks_about_rule_files(plain):
+    plain.write("CLAUDE.md", "- Never edit generated files.\n")
+    typing(plain, "\n", "setup", ready="[Y/n]")
+    assert len(plain.queue()) == 1
