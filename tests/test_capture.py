@@ -127,12 +127,13 @@ def test_add_from_flags(repo):
     )["entries"]
     assert repo.json("show", entry["id"])["entries"] == [entry]
     assert (entry["kind"], entry["tags"], entry["always"]) == ("decision", ["time"], True)
-    assert "already approved" in repo.brain("add", "Use UTC", "--body", "Clocks change.").out
+    assert entry["file"] in repo.brain("add", "Use UTC", "--body", "Clocks change.", code=1).err
+    assert "gone.py does not exist" in repo.brain("add", "Other", "--path", "gone.py").err
 
 
 def test_add_from_an_editor_keeps_a_bad_draft(repo, monkeypatch):
     monkeypatch.setenv("EDITOR", f"cp '{repo.write('.git/draft', '')}'")
-    repo.write(".git/draft", "---\nkind: pattern\ntitle: Add an exporter\n---\nSubclass Exporter.\n")
+    repo.write(".git/draft", "---\nkind: pattern\ntitle: How to: add an exporter\n---\nSubclass Exporter.\n")
     assert repo.json("add", "--edit")["entries"][0]["kind"] == "pattern"
     repo.write(".git/draft", "---\ntitle: [oops\n---\nAn hour of typing.\n")
     kept = repo.brain("add", "--edit", code=1).err.rpartition("kept in ")[2].strip().removesuffix(".")

@@ -66,7 +66,7 @@ def test_an_edit_changes_only_its_own_lines():
 def test_text_stays_text_however_it_is_saved(repo, encoding):
     repo.write(
         ".brain/notes/n.md",
-        "---\r\nid: 0123456\r\ntitle: no\r\ntags: [1.10, 12:30]\r\ncontent: x\r\n---\r\nCafé\r\n".encode(encoding),
+        "---\r\nid: 0123456\r\ntitle:\xa0no\r\ntags: [1.10, 12:30]\r\ncontent: x\r\n---\r\nCafé\r\n".encode(encoding),
     )
     [entry] = repo.json("list")["entries"]
     assert (entry["id"], entry["title"], entry["tags"], entry["body"]) == ("0123456", "no", ["1.10", "12:30"], "Café")

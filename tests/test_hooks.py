@@ -6,6 +6,8 @@ import shutil
 import pytest
 from sandbox import ERRORS, POOL, TIMES, Clone, conditions
 
+from brain import api
+
 TITLE = "Close the pool before forking"
 REWORDED = POOL.replace("its sockets", "all of its open sockets")
 
@@ -92,6 +94,29 @@ def test_a_stale_amendment_is_refused(hooked):
     hooked.write(f".brain/{entry['file']}", edited)
     assert "has changed since" in hooked.brain("approve", candidate["id"], code=1).out
     assert hooked.read(f".brain/{entry['file']}") == edited
+
+    hooked.write(f".brain/{entry['file']}", edited.replace("paths:", "tags: [db]\npaths:"))
+    project = api.open_project(hooked.root)
+    api.revise(project, candidate["id"], api.parse_draft(api.draft_text(api.review(project).candidates[0].entry)))
+    [amended] = hooked.json("approve", candidate["id"])["entries"]
+    assert (amended["tags"], amended["body"]) == (["db"], candidate["body"])
+
+
+def test_undoing_after_a_rewording_leaves_only_the_new_words(hooked):
+    hooked.commit(POOL)
+    hooked.brain("approve", "--all")
+    hooked.commit(REWORDED, {}, "--amend")
+    hooked.brain("undo")
+    [entry] = hooked.json("approve", "--all")["entries"]
+    assert "open sockets" in entry["body"]
+
+
+def test_an_automatic_promotion_follows_its_commits_words(hooked):
+    hooked.brain("setup", "--workflow", "automation-first")
+    for message, options, bodies in ((POOL, [], ["its"]), (REWORDED, ["--amend"], ["all"]), ("Tidy", ["--amend"], [])):
+        hooked.commit(message, None, *options)
+        assert hooked.queue() == []
+        assert [entry["body"].split()[4] for entry in hooked.json("list")["entries"]] == bodies
 
 
 @pytest.mark.parametrize("backend", ["--merge", "--apply"])

@@ -144,6 +144,11 @@ def test_another_tools_store_is_refused(plain, file, cause):
     assert plain.files() == before
 
 
+def test_doctor_names_a_misplaced_entry(repo):
+    repo.write(".brain/gotcha/x.md", "---\ntitle: Lost\n---\n")
+    assert ".brain/gotcha/x.md is never read" in repo.brain("doctor", code=1).out
+
+
 def test_a_folder_of_entry_files_alone_is_ours(plain):
     plain.entry("first", "First")
     plain.brain("init")
@@ -175,6 +180,7 @@ def test_before_setup_and_before_any_commit(tmp_path):
     "misuse",
     [
         ["approve"],
+        ["list", "--limit", "many"],
         ["approve", "x", "--all"],
         ["list", "--kind", "idea"],
         ["list", "--status", "gone"],
@@ -191,6 +197,7 @@ def test_before_setup_and_before_any_commit(tmp_path):
 )
 def test_misuse_exits_with_2(repo, misuse):
     assert repo.brain(*misuse, code=2).err
+    assert repo.json(*misuse, code=2)["error"]
 
 
 def test_version_and_completion(repo):

@@ -11,7 +11,7 @@ from brain.git import hook_sites, hooks
 from brain.model.errors import BrainError
 from brain.model.text import counted
 from brain.review import decisions
-from brain.store import config, state
+from brain.store import config, entry_files, state
 from brain.store.index import Index
 from brain.store.places import FOLDER, Places
 
@@ -95,7 +95,12 @@ def _queue(project: Project) -> Iterator[Check]:
         yield Check("queue", True, f"{counted(desk.queue.count('waiting'), 'candidate')} waiting in this clone")
         if lost := decisions.lost(desk):
             ids = " ".join(record.candidate for record in lost)
-            yield Check("queue", False, f"approved, but lost before any commit: {ids}", "Run `brain restore`.")
+            yield Check(
+                "queue",
+                False,
+                f"approved, but lost before any commit: {ids}",
+                "Run `brain restore`, or `brain undo ID`.",
+            )
     for file in state.set_aside(places):
         yield Check(
             "queue",
@@ -119,3 +124,5 @@ def _entries(project: Project) -> Iterator[Check]:
         yield Check("entries", True, f"{index.counts('status').get('active', 0)} active")
         for problem in index.problems():
             yield Check("entries", False, str(problem), "It is not served until it is mended by hand.")
+    for stray in entry_files.strays(project.places):
+        yield Check("entries", False, f"{stray} is never read", f"Move it to a kind's folder: {FOLDER}/gotchas/.")

@@ -1,5 +1,7 @@
 """An entry as text for a person to edit."""
 
+import json
+import re
 from dataclasses import replace
 
 from brain.model import entry_format
@@ -22,6 +24,13 @@ def draft_text(entry: Entry) -> str:
 
 def parse_draft(text: str) -> Entry:
     """The entry in an edited draft."""
+    # People write `title: Fix: this` without thinking of YAML.
+    text = re.sub(
+        r"""(?m)^title: +([^\s"'].*(?:: | #).*)""",
+        lambda m: f"title: {json.dumps(m[1], ensure_ascii=False)}",
+        text,
+        count=1,
+    )
     try:
         kind = entry_format.load_fields(entry_format.split(text)[0]).get("kind") or "note"
         return entry_format.parse(text, kind_named(str(kind)))

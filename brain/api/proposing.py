@@ -119,5 +119,14 @@ def add(project: Project, entry: Entry, *, scope: Scope = "repo") -> gate.Promot
     )
     with at_desk(project) as desk:
         if desk.index.has_file_for(candidate.id):
+            there = desk.index.named(candidate.id)
+            if replace(there, created=None, file="", digest="") != replace(candidate.entry, created=None, scope=scope):
+                file = desk.places.shown(desk.places.entries(there.scope) / there.file)
+                raise BrainError(f"Entry {there.id} already has these words, with other fields.", f"Edit {file}.")
             return gate.Promotion(already=[replace(candidate, standing="approved")])
-        return gate.promote(desk, [desk.queue.put(replace(candidate, branch=desk.branch), "waiting")], "id", scope)
+        [queued] = safety.assess(desk, [desk.queue.put(replace(candidate, branch=desk.branch), "waiting")], [])
+        result = gate.promote(desk, [queued], "id", scope)
+        result.warnings += [
+            c.detail for c in queued.concerns or [] if c.condition in ("paths", "redacted", "look-alike")
+        ]
+        return result

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from brain.api.project import Project, several
 from brain.git.repo import environment
 from brain.model.entry import STATUSES, Entry, Problem, kind_named
-from brain.model.errors import BrainError, UsageError
+from brain.model.errors import UsageError
 from brain.model.settings import Settings, checked
 from brain.model.text import printable
 from brain.recall import conversation, ranking
@@ -29,11 +29,7 @@ class Entries:
 
 def _settings(project: Project, budget: int | None = None) -> Settings:
     project.places.check()
-    try:
-        flags = {} if budget is None else {"budget": checked("budget", budget, "the options given")}
-    except BrainError as error:
-        raise UsageError(error.message) from None
-    return config.load(project.places, flags)
+    return config.load(project.places, {} if budget is None else {"budget": checked("budget", budget)})
 
 
 def _warnings(project: Project, settings: Settings) -> list[str]:
@@ -101,6 +97,8 @@ def why(project: Project, path: str | os.PathLike[str]) -> Entries:
 
 def show(project: Project, ids: Iterable[str]) -> Entries:
     """Entries of any status, by id, unique prefix or label."""
+    if not several(ids):
+        raise UsageError("Name at least one entry.")
     settings = _settings(project)
     with Index(project.places) as index:
         return Entries([index.named(name) for name in several(ids)], warnings=_warnings(project, settings))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from brain.api.pending import at_desk
 from brain.api.project import Project, several
@@ -177,6 +178,11 @@ def revise(project: Project, id_: str, entry: Entry) -> Candidate:
                 f"{old.id} is already {old.standing}.", f"`brain undo {old.id}` puts it back in the queue."
             )
         draft = replace(entry, kind=kind_named(entry.kind), source=old.entry.source, created=old.entry.created)
+        if old.target and (current := desk.index.get(old.target)):
+            # A person has now seen both, so it applies to the entry as it stands, with the fields that they changed.
+            changed = {name: value for name, value in vars(draft).items() if value != getattr(old.entry, name)}
+            own: dict[str, Any] = changed | {"title": draft.title, "body": draft.body, "source": draft.source}
+            old, draft = replace(old, base=current.digest), replace(current, **own)
         revised = desk.queue.put(screen(replace(old, entry=draft, edited=True)), "waiting")
         return safety.assess(desk, [revised], branches.waiting(desk)[0])[0]
 

@@ -123,6 +123,9 @@ def uninstall(project: Project) -> SetupReport:
         with suppress(BrainError), at_desk(project):  # a broken setting must not prevent leaving
             pass
     outcome = hooks.uninstall(places.repo)
+    if places.pending.is_dir():
+        with suppress(BrainError):
+            config.store(places, "clone", "git_hooks", False)  # so that commands do not miss them
     if not notes.waiting(places):
         shutil.rmtree(places.pending, ignore_errors=True)
     return SetupReport(changes=outcome.changes, advice=outcome.advice)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from brain.api import setting_up
 from brain.api.project import Project
-from brain.model.errors import BrainError, UsageError
+from brain.model.errors import UsageError
 from brain.model.settings import SETTINGS, Layer, Value, checked
 from brain.store import config as files
 from brain.store import state
@@ -83,7 +83,4 @@ def _valid(project: Project, name: str, value: Value, layer: files.FileLayer) ->
         raise UsageError(f"`{name}` can be set only in the {' or '.join(allowed)} layer.")
     if name == "workflow":
         return setting_up.known_workflow(project.places, str(value))
-    try:
-        return checked(name, value, "the value given")
-    except BrainError as error:
-        raise UsageError(error.message) from None
+    return checked(name, value)

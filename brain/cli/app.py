@@ -1,6 +1,7 @@
 """The typer application: global options, and the table of commands."""
 
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +10,7 @@ import typer
 
 from brain import __version__, worker
 from brain.cli.commands import proposing, reading, reviewing, setting_up
+from brain.model.errors import UsageError
 
 app = typer.Typer(
     no_args_is_help=True, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
@@ -71,3 +73,11 @@ def brain(
     """A repository's memory for coding agents. Start with `brain setup`."""
     if folder:
         os.chdir(folder)
+
+
+def run(argv: list[str], *, as_json: bool) -> None:
+    """Typer prints its own usage errors, except to a program that has asked for JSON."""
+    try:
+        sys.exit(app(argv, prog_name="brain", standalone_mode=not as_json))
+    except typer.TyperException as error:
+        raise UsageError(error.format_message(), "`brain COMMAND --help` lists the options.") from None

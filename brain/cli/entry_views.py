@@ -9,6 +9,7 @@ from brain.model.text import shorten
 
 def line(id_: str, entry: Entry) -> str:
     notes = [entry.label, entry.status != "active" and entry.status, entry.state, entry.scope != "repo" and entry.scope]
+    notes.append(entry.expired and "expired")
     return f"{id_:8}  {entry.kind:10}  {entry.title}" + "".join(f" [{note}]" for note in notes if note)
 
 

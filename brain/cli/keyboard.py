@@ -28,7 +28,8 @@ def _mode(*, lines: bool) -> Iterator[None]:
     try:
         yield
     finally:
-        termios.tcsetattr(sys.stdin, termios.TCSANOW, before)
+        # Keys that are left over at the end must not reach the shell.
+        termios.tcsetattr(sys.stdin, termios.TCSANOW if lines else termios.TCSAFLUSH, before)
 
 
 def single_keys() -> AbstractContextManager[None]:

@@ -24,11 +24,12 @@ def run() -> NoReturn:
 def main(argv: list[str]) -> int:
     """Run one command, and return its exit code."""
     argv = [repair(word) for word in argv]
+    as_json = "--format=json" in argv or ("--format", "json") in pairwise(argv)
     try:
         if not fast.run(argv):
-            from brain.cli.app import app
+            from brain.cli import app
 
-            app(argv, prog_name="brain")
+            app.run(argv, as_json=as_json)
         sys.stdout.flush()
     except SystemExit as done:
         return done.code if isinstance(done.code, int) else int(done.code is not None)
@@ -38,7 +39,7 @@ def main(argv: list[str]) -> int:
         return 130
     except Exception as error:
         explained = _explain(error)
-        output.fail(explained, as_json="--format=json" in argv or ("--format", "json") in pairwise(argv))
+        output.fail(explained, as_json=as_json)
         return explained.exit_code
     return 0
 

@@ -46,5 +46,5 @@ Paths = Annotated[list[str] | None, typer.Option("--path", help="A file, folder 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the candidates without queueing them.")]
 CandidateIds = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[ID]...", help="Ids, or unique prefixes.", autocompletion=complete_candidates),
+    typer.Argument(metavar="ID", help="Ids, or unique prefixes.", autocompletion=complete_candidates),
 ]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from brain import api
 from brain.cli.entry_views import line
 from brain.model.entry import describe_source
-from brain.model.text import counted, shorten
+from brain.model.text import counted, one_line
 
 COMMIT_HINT = 'git add .brain && git commit -m "Update memory"'
 
@@ -19,7 +19,8 @@ def _described(candidate: api.Candidate) -> Iterator[str]:
     entry = candidate.entry
     yield line(candidate.id, entry)
     where = [describe_source(entry.source), ", ".join(entry.paths), "safe" if candidate.safe else ""]
-    yield from (f"    {text}" for text in (shorten(entry.body, 300), " · ".join(filter(None, where))) if text)
+    was = f"it now says: {one_line(candidate.replaces)}" if candidate.action == "amend" else ""
+    yield from (f"    {text}" for text in (*entry.body.split("\n"), was, " · ".join(filter(None, where))) if text)
     yield from _concerns(candidate)
     if candidate.safe and candidate.look_alikes:
         yield f"    looks like {', '.join(other.id for other in candidate.look_alikes)}"
@@ -86,4 +87,4 @@ def promotion(result: api.Promotion) -> Iterator[str]:
 
 def undone(result: api.Undone) -> Iterator[str]:
     yield from [f"waiting again  {line(c.id, c.entry)}" for c in result.candidates] or ["Nothing to undo."]
-    yield from (f"reverted {file}" for file in result.files)
+    yield from (f"took back the change to {file}" for file in result.files)

@@ -15,16 +15,15 @@ def text(words: str, style: str = "") -> Text:
     return Text(printable(words), style)
 
 
-def card(candidate: api.Candidate, position: str, current: api.Entry | None) -> RenderableType:
-    """`current` is the entry that the candidate would change, if there is one."""
+def card(candidate: api.Candidate, position: str) -> RenderableType:
     entry = candidate.entry
     action = "" if candidate.action == "add" else f"{candidate.action} "
     heading = Text.assemble((position, "bold"), "  ", (f"{action}{entry.kind}", "cyan"), "  ", (candidate.id, "dim"))
     facts = Table.grid(padding=(0, 2))
     facts.add_column(style="dim", no_wrap=True)
     facts.add_column(overflow="fold")
-    if current:
-        facts.add_row("it now says", text(current.text.strip(), "red"))
+    if candidate.action == "amend" and candidate.replaces:
+        facts.add_row("it now says", text(candidate.replaces, "red"))
     sources = ", ".join(describe_source(source) for source in (entry.source, *candidate.evidence))
     facts.add_row("from", text(" · ".join(filter(None, [sources, entry.created, candidate.author]))))
     if normalise(candidate.quote).replace(".", "") not in normalise(entry.text).replace(".", ""):

@@ -51,7 +51,10 @@ class Session:
     def _decide(self, candidate: api.Candidate) -> bool:
         """Show a candidate and act on keys until one changes something. Returns False to quit."""
         position = f"{self.order.index(candidate.id) + 1}/{len(self.order)}"
-        self.console.print(card(candidate, position, self._target(candidate)))
+        shown = card(candidate, position)
+        self.console.print(shown)
+        if len(self.console.render_lines(shown)) >= self.console.height:
+            self.console.print(text(f"↑ {position} is longer than the screen: {candidate.entry.title}", "bold"))
         actions = {
             "a": self._approve,
             "d": self._dismiss,
@@ -70,12 +73,6 @@ class Session:
             except api.BrainError as error:
                 self.console.print(text(str(error), "red"))
         return False
-
-    def _target(self, candidate: api.Candidate) -> api.Entry | None:
-        try:
-            return api.show(self.project, [candidate.target]).entries[0] if candidate.target else None
-        except api.BrainError:
-            return None
 
     def _prompt(self, candidate: api.Candidate) -> Text:
         replaceable = any(other.approved for other in candidate.look_alikes)

@@ -66,15 +66,16 @@ def build(open_project: Opener = api.open_project) -> MCPServer[None]:
 def _add_reading(server: _Server, open_project: Opener) -> None:
     @server.tool(annotations=_READS, structured_output=False, meta={"anthropic/alwaysLoad": True})
     def brain_conversation_start(
-        task: str = "", paths: tuple[str, ...] = (), session: str = "", reset: bool = False, budget: int = 0
+        task: str = "", paths: list[str] | None = None, session: str = "", reset: bool = False, budget: int = 0
     ) -> str:
         """The memory that applies to a task and its files. Pass the session named in the first answer to get only
         what is new; leave it out if you have lost that answer. budget is in tokens."""
         with _project(open_project) as project:
             answer = api.conversation_start(
-                project, task=task, paths=paths, session=session, reset=reset, budget=budget or None
+                project, task=task, paths=paths or [], session=session, reset=reset, budget=budget or None
             )
-        return answer.context or ("Nothing new." if answer.action == "skip" else "No memory applies.")
+        context = answer.context or ("Nothing new." if answer.action == "skip" else "No memory applies.")
+        return "\n".join([context, *answer.warnings])
 
     @server.tool(annotations=_READS, structured_output=False)
     def brain_search(
@@ -110,11 +111,11 @@ def _add_reading(server: _Server, open_project: Opener) -> None:
 
 def _add_proposing(server: _Server, open_project: Opener) -> None:
     @server.tool(annotations=_ADDS, structured_output=False)
-    def brain_capture(text: str, kind: Kind | None = None, paths: tuple[str, ...] = (), task: str = "") -> str:
+    def brain_capture(text: str, kind: Kind | None = None, paths: list[str] | None = None, task: str = "") -> str:
         """Propose one lasting lesson for a person to review. State it in the first sentence, then give the reason.
         paths are the files that it is about."""
         with _project(open_project) as project:
-            return replies.captured(api.capture(project, text, kind=kind, paths=paths, task=task, by_agent=True))
+            return replies.captured(api.capture(project, text, kind=kind, paths=paths or [], task=task, by_agent=True))
 
     @server.tool(annotations=_READS, structured_output=False)
     def brain_review(kind: Kind | None = None) -> str:

@@ -63,6 +63,7 @@ class Candidate:
     # Worked out afresh for each review, and never stored. `concerns` is None until then.
     concerns: list[Concern] | None = None
     look_alikes: list[LookAlike] = field(default_factory=list)
+    replaces: str = ""  # what the target says now
 
     @property
     def safe(self) -> bool:
@@ -80,6 +81,7 @@ class Candidate:
             | {name: getattr(self, name) for name in own}
             | {
                 "target_id": self.target,
+                "replaces": self.replaces,
                 "safe": self.safe,
                 "concerns": [vars(concern) for concern in self.concerns or []],
                 "look_alikes": [vars(other) for other in self.look_alikes],

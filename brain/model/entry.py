@@ -62,6 +62,10 @@ class Entry:
     def text(self) -> str:
         return f"{self.title}\n{self.body}"
 
+    @property
+    def expired(self) -> bool:
+        return self.expires is not None and self.expires < time.strftime("%Y-%m-%d")
+
     def to_json(self) -> dict[str, Any]:
         first = {"id": self.id, "kind": self.kind, "title": self.title, "body": self.body}
         return first | {name: value for name, value in vars(self).items() if name != "digest"}

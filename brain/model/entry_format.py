@@ -37,7 +37,8 @@ def split(text: str) -> tuple[str, str]:
 
 def load_fields(header: str) -> dict[str, Any]:
     """Frontmatter as strings, lists and mappings."""
-    header = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), header)
+    # Tabs and the no-break spaces of pasted text are not white space to YAML.
+    header = re.sub(r"(?m)^[ \t\xa0]*(?:-\xa0|\w+:\xa0)?", lambda m: m[0].replace("\xa0", " ").expandtabs(2), header)
     try:
         _check_shape(header)
         fields = _HANDLER.load(header, Loader=_LOADER)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from brain.model.errors import BrainError, require_version
+from brain.model.errors import BrainError, UsageError, require_version
 
 Layer = Literal["default", "preset", "user", "repo", "clone", "environment", "flag"]
 Value = str | int | bool
@@ -77,7 +77,7 @@ class Source:
         require_version(int(version), FORMAT_VERSION, self.place)
 
 
-def checked(name: str, value: object, place: str) -> Value:
+def checked(name: str, value: object, place: str | None = None) -> Value:
     """The value in its setting's type. Text is converted, as it comes from the environment and the command line."""
     setting = SETTINGS[name]
     if isinstance(setting.default, bool):
@@ -94,6 +94,8 @@ def checked(name: str, value: object, place: str) -> Value:
         if isinstance(value, str) and (word := value.strip().lower()) and word in (setting.choices or (word,)):
             return word
         expected = f"one of {', '.join(setting.choices)}" if setting.choices else "a name in quotes"
+    if place is None:
+        raise UsageError(f"`{name}` must be {expected}, not {value!r}.")
     raise BrainError(f"{place}: `{name}` is {value!r}, but must be {expected}.", "Correct or remove that setting.")
 
 

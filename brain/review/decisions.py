@@ -42,9 +42,22 @@ def undo(desk: Desk, records: list[Record]) -> Undone:
                 desk.put(write, write.before)
                 undone.files += [f"{FOLDER}/{write.name}"] if write.scope == "repo" else []
         desk.reopen_candidate(record)
-        undone.candidates += filter(None, [desk.queue.get(record.candidate)])
+        undone.candidates += filter(None, [_latest_wording(desk, record)])
     desk.index.reopen()
     return undone
+
+
+def _latest_wording(desk: Desk, record: Record) -> Candidate | None:
+    """The candidate that an undo reopened; or, if its source was reworded meanwhile, the new wording in its place."""
+    waiting = desk.queue.standing("waiting")
+    amendments = [c for c in waiting if c.action == "amend" and c.target == record.candidate]
+    if not amendments or not record.writes or record.writes[0].before is not None:
+        return desk.queue.get(record.candidate)
+    newest = amendments[-1]
+    with desk.transaction():
+        desk.queue.withdraw(record.candidate)
+        entry = replace(newest.entry, id=newest.id)
+        return desk.queue.put(replace(newest, action="add", target=None, base=None, entry=entry, held=True), "waiting")
 
 
 def _same(found: bytes | None, expected: bytes | None) -> bool:

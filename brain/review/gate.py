@@ -35,6 +35,7 @@ class Promotion:
     already: list[Candidate] = field(default_factory=list)  # approved before
     skipped: list[Candidate] = field(default_factory=list)  # not safe; each has its concerns
     refused: list[Refusal] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     held_back: str = ""  # why the preset promoted nothing
 
 
@@ -84,6 +85,8 @@ def promote(desk: Desk, candidates: list[Candidate], route: Route, scope: Scope 
         result.entries.append(entry_files.parse(writes[0].after or b"", writes[0].scope, writes[0].name))
         result.files += [desk.places.shown(desk.places.memory / w.name) for w in writes if w.scope == "repo"]
     desk.index.reopen()
+    if result.files and desk.repo.ignores(result.files[0]):
+        result.warnings.append("Git ignores these entries, so teammates will not get them.")
     return result
 
 
@@ -97,7 +100,9 @@ def _writes(desk: Desk, candidate: Candidate, scope: Scope) -> list[Write]:
         raise Refused(f"entry {candidate.target} is not on this branch")
     before = entry_files.read_bytes(desk.places, target.scope, target.file)
     if entry_files.digest(before) != candidate.base:
-        raise Refused(f"entry {target.id} has changed since this was proposed")
+        raise Refused(
+            f"entry {target.id} has changed since this was proposed; edit this in `brain review`, or dismiss it"
+        )
 
     def changed(changes: dict[str, object], body: str | None = None) -> Write:
         after = entry_format.update(decode(before, target.file), changes, body).encode()

@@ -46,6 +46,9 @@ def _corroborate(desk: Desk, again: Candidate) -> None:
     """The same words have come again: keep one candidate, with each source that still stands."""
     stored = desk.queue.get(again.id)
     assert stored
+    if again.origin in ("capture", "agent") and stored.origin == again.origin:  # said again, perhaps with more paths
+        paths = list(dict.fromkeys([*stored.entry.paths, *again.entry.paths]))
+        stored = desk.queue.put(replace(stored, entry=replace(stored.entry, paths=paths)), "waiting")
     old, new = stored.entry.source, again.entry.source
     if new == old or new in stored.evidence:
         if again.origin != "commit" and again.branch != stored.branch:

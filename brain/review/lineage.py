@@ -5,8 +5,9 @@ from dataclasses import replace
 from rapidfuzz import fuzz
 
 from brain.model.candidate import Candidate
+from brain.model.errors import Refused
 from brain.model.text import normalise
-from brain.review import intake
+from brain.review import decisions, intake
 from brain.review.desk import Desk
 from brain.review.screening import screen
 from brain.store.journal import new_batch
@@ -22,6 +23,8 @@ def follow(
     before = [candidate for commit in old_commits for candidate in desk.queue.from_commit(commit)]
     now = {candidate.id: candidate for candidate in map(screen, proposals or [])}
     squashed = len(old_commits) > 1
+    if proposals is not None and not squashed:
+        before = [old if old.id in now else _unpromoted(desk, old) for old in before]
     with desk.transaction():
         same = {old.id: now.pop(old.id) for old in before if old.id in now}
         for old in before:
@@ -36,6 +39,18 @@ def follow(
             if new and new.id != old.id and intake.recognise(desk, new).standing == "new":
                 _carry_over(desk, old, replace(new, branch=branch))
         intake.admit(desk, now.values(), branch)
+
+
+def _unpromoted(desk: Desk, old: Candidate) -> Candidate:
+    """An automatic promotion rested on the commit's words alone, so it goes when they do."""
+    record = desk.journal.latest(old.id)
+    if old.standing != "approved" or not record or (record.route, record.writes[0].scope) != ("automatic", "clone"):
+        return old
+    try:
+        decisions.undo(desk, [record])
+    except Refused:  # a person has edited it since
+        return old
+    return desk.queue.put(old, "waiting")
 
 
 def _take_rewording(old: Candidate, proposals: dict[str, Candidate]) -> Candidate | None:

@@ -51,7 +51,9 @@ def assess(desk: Desk, candidates: list[Candidate], queue: list[Candidate]) -> l
             if other.approved or other.may_conflict or place[other.id] < place.get(candidate.id, len(queue))
         ]
         concerns = list(_concerns(candidate, facts, rivals))
-        assessed.append(replace(candidate, concerns=concerns, look_alikes=alike[candidate.id][: look_alikes.SHOWN]))
+        target = desk.index.get(candidate.target) if candidate.target else None
+        shown, replaces = alike[candidate.id][: look_alikes.SHOWN], target.text.strip() if target else ""
+        assessed.append(replace(candidate, concerns=concerns, look_alikes=shown, replaces=replaces))
     return assessed
 
 

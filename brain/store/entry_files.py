@@ -52,6 +52,13 @@ def scan(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
                     continue
 
 
+def strays(places: Places) -> list[str]:
+    """Markdown files in `.brain/` that are in no kind's folder, and so are never read."""
+    files = [*places.memory.glob("*.md"), *places.memory.glob("*/*.md")]
+    folders = {places.memory / f"{kind}s" for kind in KINDS}
+    return sorted(places.shown(f) for f in files if f.parent not in folders and f.name.lower() != "readme.md")
+
+
 def path_of(places: Places, scope: Scope, name: str) -> Path:
     """Where an entry file is. Raises if a link would lead a read or a write elsewhere."""
     path = places.entries(scope)

@@ -64,7 +64,9 @@ class Index:
         """The entry that a user means by an id, a unique prefix or a label."""
         options = self._rows("SELECT id, label, title FROM files WHERE status NOT NULL")
         try:
-            id_ = names.resolve(name, options, "entry", "`brain list` and `brain search` give ids.")
+            id_ = names.resolve(
+                name, options, "entry", "Searching gives ids. A candidate has no entry until it is approved."
+            )
         except names.NotFound:
             for problem in self.problems(about=name):
                 raise BrainError(f"That entry is not served. {problem}.", "Mend the file by hand.") from None

@@ -8,7 +8,7 @@ from brain.model import names
 from brain.model.candidate import Candidate, Standing
 from brain.model.entry import Entry
 
-_NOT_STORED = ("standing", "concerns", "look_alikes")
+_NOT_STORED = ("standing", "concerns", "look_alikes", "replaces")
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ MAX_STDIN = 10_000_000
 
 
 def extract_commit(
-    revision: Annotated[str, typer.Argument(metavar="[REV or RANGE]", help="Such as HEAD~50..HEAD.")] = "HEAD",
+    revision: Annotated[str, typer.Argument(metavar="REV or RANGE", help="Such as HEAD~50..HEAD.")] = "HEAD",
     dry_run: DryRun = False,
     form: Form = "text",
 ) -> None:
@@ -33,7 +33,7 @@ def _stdin() -> str:
 
 def capture(
     text: Annotated[
-        list[str] | None, typer.Argument(metavar="[TEXT]", help="Without it, or for -, standard input.")
+        list[str] | None, typer.Argument(metavar="TEXT", help="Without it, or for -, standard input.")
     ] = None,
     task: Annotated[str | None, typer.Option(help="The task during which it was learnt.")] = None,
     path: Paths = None,
@@ -49,7 +49,7 @@ def capture(
 
 
 def import_(
-    paths: Annotated[list[str] | None, typer.Argument(metavar="[PATH]...", help="Without any, all rule files.")] = None,
+    paths: Annotated[list[str] | None, typer.Argument(metavar="PATH", help="Without any, all rule files.")] = None,
     kind: AsKind = None,
     dry_run: DryRun = False,
     form: Form = "text",
@@ -62,7 +62,7 @@ def import_(
 
 
 def add(
-    title: Annotated[str | None, typer.Argument(metavar="[TITLE]", help="Without one, your editor opens.")] = None,
+    title: Annotated[str | None, typer.Argument(metavar="TITLE", help="Without one, your editor opens.")] = None,
     titled: Annotated[str | None, typer.Option("--title", help="The title, as an option.")] = None,
     body: Annotated[str, typer.Option(help="The reason, trap or rule in full.")] = "",
     kind: AsKind = "note",

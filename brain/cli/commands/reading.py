@@ -36,7 +36,7 @@ def list_(
 def show(
     ids: Annotated[
         list[str],
-        typer.Argument(metavar="ID...", help="Ids, unique prefixes or labels.", autocompletion=complete_entries),
+        typer.Argument(metavar="ID", help="Ids, unique prefixes or labels.", autocompletion=complete_entries),
     ],
     form: Form = "text",
 ) -> None:

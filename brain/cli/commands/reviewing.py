@@ -71,7 +71,7 @@ def dismiss(
 
 def undo(
     id_: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="Without one, all that the last command decided.")
+        str | None, typer.Argument(metavar="ID", help="Without one, all that the last command decided.")
     ] = None,
     form: Form = "text",
 ) -> None:
@@ -94,17 +94,22 @@ def _report_written(entries: list[api.Entry], verb: str, if_none: str, form: str
 
 def share(
     ids: Annotated[
-        list[str] | None, typer.Argument(metavar="[ID]...", help="Without any, all promoted automatically.")
+        list[str] | None, typer.Argument(metavar="ID", help="Without any, all promoted automatically.")
     ] = None,
     form: Form = "text",
 ) -> None:
-    """Move this clone's entries into .brain/, for the team."""
-    _report_written(api.share(api.open_project(), ids or []), "shared", "Nothing to share.", form)
+    """Move automatically promoted entries into .brain/, for the team."""
+    _report_written(
+        api.share(api.open_project(), ids or []),
+        "shared",
+        "Nothing was promoted automatically. Name other entries by id.",
+        form,
+    )
 
 
 def restore(
-    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Without any, all that were lost.")] = None,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="ID", help="Without any, all that were lost.")] = None,
     form: Form = "text",
 ) -> None:
     """Bring back approved entries that were lost before a commit."""
-    _report_written(api.restore(api.open_project(), ids or []), "restored", "No entry is lost.", form)
+    _report_written(api.restore(api.open_project(), ids or []), "restored as first approved", "No entry is lost.", form)

@@ -61,8 +61,8 @@ def doctor(form: Form = "text") -> None:
 
 
 def config(
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="A setting.")] = None,
-    value: Annotated[str | None, typer.Argument(metavar="[VALUE]", help="Its new value.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="A setting.")] = None,
+    value: Annotated[str | None, typer.Argument(metavar="VALUE", help="Its new value.")] = None,
     layer: Annotated[Literal["user", "repo", "clone"], typer.Option(help="Where to set it.")] = "clone",
     unset: Annotated[bool, typer.Option("--unset", help="Remove it from that layer.")] = False,
     form: Form = "text",
