@@ -1,6 +1,9 @@
 # shellcheck shell=sh disable=SC2034
 # Shared by brain's hooks. It needs only git and shell built-ins: an editor may give hooks a bare PATH.
 
+# Set for the language model that brain runs, so that nothing it does can start another.
+[ -z "$BRAIN_IN_MODEL" ] || exit 0
+
 {
 	IFS= read -r common_dir
 	IFS= read -r git_dir

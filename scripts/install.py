@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Install brain from this checkout, then set it up in a repository and review what its recent commits teach.
+"""Install brain from this checkout, then set it up in a repository and review what its history teaches.
 
     python3 scripts/install.py [REPOSITORY]
 
@@ -13,8 +13,6 @@ import sys
 from pathlib import Path
 
 from environment import CHECKOUT, install, program
-
-RECENT = 200  # commits
 
 
 def main() -> int:
@@ -32,15 +30,9 @@ def main() -> int:
     if not repository:
         print("Now run `brain setup` in a repository.")
         return 0
-    code = subprocess.call([brain, "setup"], cwd=repository)
-    if not (repository / (git(repository, "rev-parse", "--show-cdup") or "") / ".brain" / "config.toml").exists():
-        return code
-    if history := git(repository, "rev-list", "--first-parent", f"--max-count={RECENT + 1}", "HEAD"):
-        commits = history.split()
-        revision = f"{commits[-1]}..HEAD" if len(commits) > 1 else "HEAD"
-        print("\nReading recent commits:", flush=True)
-        code |= subprocess.call([brain, "extract-commit", revision], cwd=repository, stdout=subprocess.DEVNULL)
-    return code | subprocess.call([brain, "review"], cwd=repository)
+    report = subprocess.call([brain, "setup", "--learn"], cwd=repository)
+    print(flush=True)
+    return subprocess.call([brain, "review"], cwd=repository) or report
 
 
 def git(repository: Path, *args: str) -> str | None:

@@ -20,6 +20,7 @@ brain is set up, with the preset recommended-semi-auto.
 
 Try:
   git commit -m "..." -m "Gotcha: ..."   a commit that says why becomes a candidate
+  brain learn                            find the lessons in the history so far
   brain review                           decide what is worth remembering
   brain conversation-start --task "..."  see what an agent is told
 """)
@@ -58,6 +59,7 @@ preset       recommended-semi-auto
 hooks        working
 entries      1 active: 1 gotcha
 queue        0 waiting
+approved     commit 100% of 1
 uncommitted  1 entry file
 next         Commit the memory: git add .brain && git commit -m "Update memory"
 """)

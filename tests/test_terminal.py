@@ -30,15 +30,16 @@ def test_the_card(repo):
     assert typing(repo, "q").replace(commit[:10], "0123456789") == snapshot("""\
 
 1/1  gotcha  ffvhmw33 ──────────────────────────────────────────────────────────
-Close the pool before forking
-A forked child inherits its sockets. [bold]x[/bold]
+this candidate                          │ may conflict with entry old
+────────────────────────────────────────┼───────────────────────────────────────
+Close the pool before forking           │ Fork with the pool open
+A forked child inherits its sockets.    │ It saves reconnecting.
+[bold]x[/bold]                          │
 
-from        commit 0123456789 · 2026-03-04 · test@example.org
-paths       src/pool.py
-why         it has a `Gotcha:` line (confidence 0.95)
-looks like  entry old  Fork with the pool open
-            It saves reconnecting.
-not safe    it may repeat or contradict entry old (Fork with the pool open)
+from      commit 0123456789 · 2026-03-04 · test@example.org
+paths     src/pool.py
+why       it has a `Gotcha:` line (confidence 0.95)
+not safe  it may repeat or contradict entry old (Fork with the pool open)
 
 [a]pprove [d]ismiss [e]dit [k]ind [r]eplace [s]kip [q]uit ? q
 
@@ -84,7 +85,7 @@ def test_arrow_keys_and_interrupts_decide_nothing(repo):
     assert len(repo.queue()) == 1
 
 
-def test_setup_asks_about_rule_files(plain):
+def test_setup_asks_about_rule_files_and_history(plain):
     plain.write("CLAUDE.md", "- Never edit generated files.\n")
-    typing(plain, "\n", "setup", ready="[Y/n]")
+    assert "history so far?" in typing(plain, "\nn\n", "setup", ready="[Y/n]")
     assert len(plain.queue()) == 1

@@ -3,6 +3,8 @@ from brain.api.diagnosis import Diagnosis as Diagnosis
 from brain.api.diagnosis import doctor as doctor
 from brain.api.drafts import draft_text as draft_text
 from brain.api.drafts import parse_draft as parse_draft
+from brain.api.learning import Learned as Learned
+from brain.api.learning import learn as learn
 from brain.api.pending import catch_up as catch_up
 from brain.api.project import Project as Project
 from brain.api.project import log_failure as log_failure
@@ -11,6 +13,7 @@ from brain.api.proposing import Captured as Captured
 from brain.api.proposing import PassedOver as PassedOver
 from brain.api.proposing import add as add
 from brain.api.proposing import capture as capture
+from brain.api.proposing import capture_transcript as capture_transcript
 from brain.api.proposing import extract_commit as extract_commit
 from brain.api.proposing import import_rules as import_rules
 from brain.api.reading import Entries as Entries
@@ -39,6 +42,7 @@ from brain.api.settings import SettingValue as SettingValue
 from brain.api.settings import config as config
 from brain.api.settings import configure as configure
 from brain.api.settings import workflows as workflows
+from brain.api.standing import ApprovalRate as ApprovalRate
 from brain.api.standing import StatusReport as StatusReport
 from brain.api.standing import status as status
 from brain.model.candidate import Candidate as Candidate

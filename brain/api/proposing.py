@@ -1,23 +1,30 @@
 """Proposing candidates from commits, text and rule files, and adding a person's own entry."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from brain.api.pending import at_desk, promote_automatically
 from brain.api.project import Project
 from brain.capture import text as text_source
+from brain.capture import transcript, transcript_files
+from brain.capture.language_model import MAX_SOURCE, LanguageModel
 from brain.model.candidate import Candidate, Origin
 from brain.model.entry import SCOPES, Entry, Problem, Scope, kind_named, utc_date
 from brain.model.errors import BrainError, UsageError
 from brain.review import branches, gate, intake, safety
 from brain.review.screening import screen
+from brain.store import config
+from brain.store.read_commits import ReadCommits
 
 
 @dataclass(frozen=True)
 class PassedOver:
     source: str  # a commit's hash, a file, or `text`
     reason: str
+    subject: str = ""  # a commit's
 
 
 @dataclass(frozen=True)
@@ -27,41 +34,69 @@ class Captured:
     passed_over: list[PassedOver] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)  # files that could not be read
     dry_run: bool = False
+    warnings: list[str] = field(default_factory=list)
 
 
-def _submit(project: Project, proposals: list[Candidate], *, dry_run: bool) -> Captured:
+def model_for(project: Project, wanted: bool) -> LanguageModel:
+    project.places.check_ours()
+    settings = config.load(project.places)
+    return LanguageModel(settings.model if wanted else "none", settings.model_timeout)
+
+
+def queue(project: Project, proposals: list[Candidate], *, dry_run: bool) -> Captured:
+    """Screen proposals and queue those that are new. A dry run works even where brain is not set up."""
     if dry_run and not project.places.set_up:
         project.places.check_ours()
         return Captured([screen(proposal) for proposal in proposals], dry_run=True)
     with at_desk(project) as desk:
         if dry_run:
             seen = [intake.recognise(desk, screen(proposal)) for proposal in proposals]
-            return Captured(
-                [c for c in seen if c.standing == "new"], [c for c in seen if c.standing != "new"], dry_run=True
-            )
+            new, known = [c for c in seen if c.standing == "new"], [c for c in seen if c.standing != "new"]
+            return Captured(new, known, dry_run=True)
         admitted = intake.admit(desk, proposals, desk.branch)
         queued = safety.assess(desk, admitted.queued, branches.waiting(desk)[0])
         promoted = {entry.id for entry in promote_automatically(desk)}
         return Captured([replace(c, standing="approved") if c.id in promoted else c for c in queued], admitted.known)
 
 
-def extract_commit(project: Project, revision: str = "HEAD", *, dry_run: bool = False) -> Captured:
+def extract_commit(
+    project: Project, revision: str = "HEAD", *, dry_run: bool = False, use_model: bool = True
+) -> Captured:
     """Propose what a commit, or each commit of a range, teaches. A dry run lists every commit's, even known ones."""
-    from brain.capture.commit import examine
+    from brain.capture.commit import examine, message_of
     from brain.git import commits
+    from brain.review.from_commits import Reader
 
+    repo, model = project.places.repo, model_for(project, use_model)
     if not dry_run:
         project.places.check()
-    repo = project.places.repo
-    proposals, passed_over = [], []
-    for commit in commits.read(repo, commits.resolve(repo, revision)):
-        finding = examine(repo, commit)
-        proposals += finding.candidates
-        passed_over += [PassedOver(commit.hash, finding.passed_over)] if finding.passed_over else []
-    captured = _submit(project, proposals, dry_run=dry_run)
+    hashes = commits.resolve(repo, revision)
+    undone: set[str] = set()
+    if not project.places.set_up:
+        findings = [examine(repo, one, model) for one in commits.read(repo, hashes)]
+    else:
+        with at_desk(project) as desk:
+            reader = Reader(desk, model)
+            findings = list(reader.examine_all(hashes))
+            if not dry_run:
+                reader.withdraw_undone()
+                undone = reader.undone
+                with ReadCommits(project.places) as store:
+                    store.saw(hashes)
+    proposals = [c for finding in findings for c in finding.candidates if not undone or screen(c).id not in undone]
+    captured = queue(project, proposals, dry_run=dry_run)
     found = [*captured.candidates, *captured.known] if dry_run else captured.candidates
-    best_first = sorted(found, key=lambda candidate: -candidate.confidence)
-    return replace(captured, candidates=best_first, known=[] if dry_run else captured.known, passed_over=passed_over)
+    return Captured(
+        sorted(found, key=lambda candidate: -candidate.confidence),
+        [] if dry_run else captured.known,
+        [
+            PassedOver(f.commit.hash, f.passed_over, message_of(f.commit).partition("\n")[0])
+            for f in findings
+            if f.passed_over
+        ],
+        dry_run=dry_run,
+        warnings=model.warnings,
+    )
 
 
 def capture(
@@ -73,15 +108,65 @@ def capture(
     kind: str | None = None,
     by_agent: bool = False,
     dry_run: bool = False,
+    use_model: bool = True,
 ) -> Captured:
-    """Propose what a piece of text teaches. What is proposed `by_agent` always waits for a person."""
+    """Propose what a note, a summary or a transcript's text teaches. What is proposed `by_agent` waits for a person."""
+    if text.lstrip("\ufeff \n").startswith("{") and transcript_files.is_transcript(text.split("\n")):
+        return _capture_transcript(project, text.split("\n"), "text", dry_run, use_model)
     origin: Origin = "agent" if by_agent else "capture"
-    wanted = kind_named(kind) if kind else None
-    proposals = text_source.propose(text, origin, kind=wanted, task=task, paths=project.relatives(paths))
+    said, about = text_source.cleaned(text), project.relatives(paths)
+    lessons = text_source.read(said, kind_named(kind) if kind else None, by_agent=by_agent)
+    model = model_for(project, use_model and not (by_agent or kind or any(lesson.marked for lesson in lessons)))
+    source = {"via": origin} | ({"task": task} if task else {})
+    proposals = [
+        lesson.propose(origin, source, about or _files_named(project, lesson.quote), utc_date())
+        for lesson in (model.improve(said, lessons) if said else [])
+    ]
     reason = "it states no reason or rule; start it with `Decision:`, `Gotcha:` or `Convention:`, or name its kind"
-    return replace(
-        _submit(project, proposals, dry_run=dry_run), passed_over=[] if proposals else [PassedOver("text", reason)]
-    )
+    passed_over = [] if proposals else [PassedOver("text", reason if said else "it is memory that brain served")]
+    return replace(queue(project, proposals, dry_run=dry_run), passed_over=passed_over, warnings=model.warnings)
+
+
+def capture_transcript(
+    project: Project, file: str | os.PathLike[str], *, dry_run: bool = False, use_model: bool = True
+) -> Captured:
+    """Propose the corrections and decisions in a Claude Code or Codex transcript."""
+    path = Path(file)
+    if not path.is_file():
+        raise BrainError(f"{path} is not a file.", "`brain learn --transcripts` finds this repository's transcripts.")
+    if not transcript_files.is_transcript(transcript_files.lines_of(path)):
+        raise BrainError(
+            f"{path} is not a Claude Code or Codex transcript.", "For a summary, use `brain capture < FILE`."
+        )
+    return _capture_transcript(project, transcript_files.lines_of(path), str(path), dry_run, use_model)
+
+
+def _capture_transcript(project: Project, lines: Iterable[str], name: str, dry_run: bool, use_model: bool) -> Captured:
+    model = model_for(project, use_model)
+    proposals = transcript_proposals(project, lines, model)
+    passed_over = [] if proposals else [PassedOver(name, "it holds no correction, and no decision with a reason")]
+    return replace(queue(project, proposals, dry_run=dry_run), passed_over=passed_over, warnings=model.warnings)
+
+
+def transcript_proposals(project: Project, lines: Iterable[str], model: LanguageModel) -> list[Candidate]:
+    turns = [transcript.cleaned(turn) for turn in transcript_files.turns(lines)]
+    if not turns:
+        return []
+    said = list(transcript.read(turns))
+    dates = {lesson.quote: turn.date for turn, lesson in said}
+    # What a conversation settles tends to come at its end, so that is what a model with little room is given.
+    spoken = "\n\n".join(f"{turn.speaker}: {turn.text}" for turn in turns)[-MAX_SOURCE:]
+    source = {"via": f"{turns[0].host} transcript"}
+    return [
+        lesson.propose("transcript", source, _files_named(project, lesson.quote), dates.get(lesson.quote) or utc_date())
+        for lesson in model.improve(spoken, [lesson for _, lesson in said])
+    ]
+
+
+def _files_named(project: Project, text: str) -> list[str]:
+    """The repository's files that a text names by their paths."""
+    words = re.findall(r"(?<![\w/.~-])\w[\w-]*(?:[./][\w-]+)+", text)
+    return sorted({word for word in words if len(word) < 200 and project.places.repo.path(word).exists()})
 
 
 def import_rules(
@@ -101,7 +186,7 @@ def import_rules(
             continue
         proposals += found
         passed_over += [] if found else [PassedOver(path, "it holds no rules")]
-    return replace(_submit(project, proposals, dry_run=dry_run), passed_over=passed_over, problems=problems)
+    return replace(queue(project, proposals, dry_run=dry_run), passed_over=passed_over, problems=problems)
 
 
 def add(project: Project, entry: Entry, *, scope: Scope = "repo") -> gate.Promotion:

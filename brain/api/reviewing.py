@@ -16,6 +16,7 @@ from brain.model.text import shorten
 from brain.review import branches, decisions, gate, intake, safety
 from brain.review.desk import Desk
 from brain.review.screening import screen
+from brain.store import notices
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def _matching(project: Project, candidates: list[Candidate], kind: str | None, s
     if source in ORIGINS:
         return [candidate for candidate in candidates if candidate.origin == source]
     repo, path = project.places.repo, project.relative(source)
-    commit = repo.ask("rev-parse", "-q", "--verify", "--end-of-options", f"{source}^{{commit}}")
+    commit = repo.commit_named(source)
     found = [c for c in candidates if commit in c.commits or covers(path, c.entry.source.get("file", "\0"))]
     if not found and not commit and not repo.path(path).exists():
         raise UsageError(
@@ -69,7 +70,8 @@ def review(
             safety.best_first(safety.assess(desk, _matching(project, here, kind, source), here)),
             len(elsewhere),
             "" if here else _why_empty(desk),
-            [f"Commits are not captured: {faults[0]}. Run `brain setup`."] if faults else [],
+            [f"Commits are not captured: {fault}. Run `brain setup`." for fault in faults[:1]]
+            + notices.model_warnings(desk.places, desk.settings),
         )
 
 

@@ -11,6 +11,7 @@ from brain.model.errors import BrainError, UsageError
 from brain.model.settings import Settings
 from brain.store import config, notes
 from brain.store.places import FOLDER, Places
+from brain.store.read_commits import ReadCommits
 
 
 @dataclass
@@ -21,6 +22,7 @@ class SetupReport:
     complete: bool = True  # false while the preset wants hooks and they would not fire
     hooks: bool = False  # whether commits are now captured
     rule_files: list[str] = field(default_factory=list)  # those with rules that have not been imported
+    unread_history: bool = False  # whether there are commits, and `learn` has never run
 
 
 def init(project: Project) -> SetupReport:
@@ -56,6 +58,11 @@ def setup(project: Project, *, workflow: str | None = None, git_hook: bool = Tru
     follow_preset(places, report, newly_chosen=bool(workflow))
     if repo.ignores(f"{FOLDER}/config.toml"):
         report.advice.append(f"Git ignores {FOLDER}/, so teammates will not get its entries.")
+    if head := repo.head():
+        with ReadCommits(places) as read:
+            report.unread_history = not read.has_learned()
+            if not read.tips():
+                read.mark_tip(head)
     report.rule_files = _not_imported(project)
     return report
 

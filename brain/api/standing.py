@@ -8,8 +8,16 @@ from brain.api.project import Project
 from brain.git import hooks
 from brain.model.entry import Problem
 from brain.review import branches, decisions, safety
-from brain.store import config
+from brain.store import config, notices
 from brain.store.places import FOLDER
+from brain.store.read_commits import ReadCommits
+
+
+@dataclass(frozen=True)
+class ApprovalRate:
+    approved: int
+    dismissed: int
+    rate: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +34,9 @@ class StatusReport:
     safe: int = 0
     other_branches: int = 0
     dismissed: int = 0
+    approval: dict[str, ApprovalRate] = field(default_factory=dict)  # by source
+    unread_commits: int = 0  # that arrived since setup or `learn`, and that no hook saw
+    learned: bool = False  # whether `learn` has ever run here
     uncommitted: list[str] = field(default_factory=list)  # entry files
     unshared: list[str] = field(default_factory=list)  # ids of entries that were promoted automatically
     lost: list[str] = field(default_factory=list)  # ids of approved entries whose files went missing
@@ -53,7 +64,7 @@ def status(project: Project) -> StatusReport:
     if settings.promotion == "automatic" and not settings.allow_auto_promotion:
         report.warnings.append("Nothing is promoted automatically until this clone allows it, as `brain setup` does.")
     changed = repo.changed(FOLDER)
-    with at_desk(project) as desk:
+    with at_desk(project) as desk, ReadCommits(places) as read:
         here, elsewhere = branches.waiting(desk)
         kinds = desk.index.counts("kind")
         report = replace(
@@ -65,12 +76,28 @@ def status(project: Project) -> StatusReport:
             safe=sum(candidate.safe for candidate in safety.assess(desk, here, here)),
             other_branches=len(elsewhere),
             dismissed=desk.queue.count("dismissed"),
+            approval=_approval(desk.queue.decisions_by_origin()),
+            unread_commits=len(read.unread(repo.commits_since(read.tips()))) if repo.head() else 0,
+            learned=read.has_learned(),
+            warnings=[*report.warnings, *notices.model_warnings(places, settings)],
             uncommitted=[path for path in changed if path.count("/") > 1 and path.endswith(".md")],
             unshared=[entry.id for entry in decisions.unshared(desk)],
             lost=[record.candidate for record in decisions.lost(desk)],
             problems=desk.index.problems(),
         )
     return replace(report, next=_next(report, dirty=bool(changed)))
+
+
+def _approval(decisions: list[tuple[str, str, int]]) -> dict[str, ApprovalRate]:
+    counts = {(origin, standing): count for origin, standing, count in decisions}
+    pairs = {
+        origin: (counts.get((origin, "approved"), 0), counts.get((origin, "dismissed"), 0)) for origin, _ in counts
+    }
+    return {
+        origin: ApprovalRate(yes, no, round(yes / (yes + no), 2))
+        for origin, (yes, no) in pairs.items()
+        if origin != "person"
+    }
 
 
 def _next(report: StatusReport, *, dirty: bool) -> str:
@@ -81,6 +108,8 @@ def _next(report: StatusReport, *, dirty: bool) -> str:
         (report.waiting, "A person should go through the queue: `brain review`."),
         (dirty, f'Commit the memory: git add {FOLDER} && git commit -m "Update memory"'),
         (report.unshared, "Look at what was promoted automatically; `brain share` moves it into the repository."),
+        (report.unread_commits, "Run `brain learn` to read the commits that were pulled."),
+        (not report.learned and not report.entries, "Run `brain learn` to find the lessons in the history so far."),
         (report.hooks == "off", "After a commit that teaches something, run `brain extract-commit`."),
     )
     return next((step for due, step in steps if due), "Nothing. Commits that say why will be proposed.")

@@ -1,21 +1,21 @@
-"""Commits as a source: marker lines, stated reasons, and reverts."""
+"""Commits as a source: what the message teaches, and what the diff does."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 
-from brain.capture import commit_paths, markers, message, wording
+from brain.capture import comments, commit_paths, lessons, message
+from brain.capture.language_model import LanguageModel
+from brain.capture.lessons import Lesson
 from brain.git import commits
 from brain.git.commits import Commit, FileChange
-from brain.git.repo import Repo
-from brain.model.candidate import Candidate
-from brain.model.entry import Entry, Kind, utc_date
+from brain.git.repo import GitFailed, Repo
+from brain.model.candidate import Candidate, id_for
+from brain.model.entry import line_range, utc_date
 from brain.model.secrets import redact
-from brain.model.text import normalise, printable, shorten
+from brain.model.text import normalise, printable
 from brain.store.places import FOLDER
-
-BODY_LENGTH = 400
 
 
 @dataclass(frozen=True)
@@ -27,99 +27,88 @@ class Finding:
     passed_over: str = ""
 
 
-@dataclass(frozen=True)
-class _Lesson:
-    kind: Kind
-    title: str
-    body: str
-    quote: str
-    reason: str
-    confidence: float
+def message_of(commit: Commit) -> str:
+    return redact(printable(commit.message))
 
 
-def examine(repo: Repo, commit: Commit) -> Finding:
-    # Redaction comes first: a secret that was cut or unwrapped would no longer be recognised.
-    text = redact(printable(commit.message))
-    changes = cache(lambda: commits.changes(repo, commit))
-    lessons = _marked(text)
-    if lessons and _only_memory(commit):
+def by_bot(commit: Commit) -> bool:
+    return bool(re.search(r"\[bot\]|^(?:dependabot|renovate|github-actions)\b", commit.author_name, re.IGNORECASE))
+
+
+def read_message(commit: Commit) -> lessons.Reading:
+    reading = lessons.read(message_of(commit))
+    if by_bot(commit) and not any(lesson.marked for lesson in reading.lessons):
+        return lessons.Reading([], "a bot wrote it")
+    return reading
+
+
+def changes_of(repo: Repo, commit: Commit, pattern: str = "") -> list[FileChange]:
+    try:
+        return commits.changes(repo, commit, pattern)
+    except GitFailed:  # a partial clone lacks the blobs; the message is still worth having
+        return []
+
+
+def subject_key(subject: str) -> str:
+    """Names a commit that a revert gives no hash for."""
+    return f"s{id_for(message.bare_subject(redact(subject)))}"
+
+
+def examine(
+    repo: Repo,
+    commit: Commit,
+    model: LanguageModel | None = None,
+    *,
+    read_comments: bool = True,
+    changes: Callable[[], list[FileChange]] | None = None,
+) -> Finding:
+    changes = changes or cache(lambda: changes_of(repo, commit))
+    reading = read_message(commit)
+    if model and model.on and _for_a_model(commit, reading):
+        reading = replace(reading, lessons=model.improve(message_of(commit), reading.lessons))
+    if reading.lessons and only_memory(commit):
         recorded = normalise(" ".join(line for change in changes() for _, line in change.added))
-        lessons = [lesson for lesson in lessons if normalise(lesson.title) not in recorded]
-    if not lessons:
-        if why := _unfit(commit):
-            return Finding(commit, passed_over=why)
-        lessons = _inferred(text)
-    if not lessons:
-        return Finding(commit, passed_over="its message says what changed, but gives no reason")
-    return Finding(commit, [_candidate(commit, lesson, changes) for lesson in lessons])
+        new = [lesson for lesson in reading.lessons if lesson.marked and normalise(lesson.title) not in recorded]
+        reading = lessons.Reading(new, f"it changes only {FOLDER}/")
+    found = [_located(commit, lesson, changes) for lesson in reading.lessons]
+    # A merge adds no comments of its own, and a commit without parents may be a shallow clone's whole tree.
+    own_diff = len(commit.parents) == 1 or (not commit.parents and not repo.shallow())
+    if read_comments and own_diff and not by_bot(commit):
+        # A workaround's comment is wanted only where the message has not already told the story.
+        added = comments.find(changes_of(repo, commit, comments.CUE_LINES))
+        found += [from_comment(commit, comment) for comment in added if comment.lesson.marked or not reading.lessons]
+    return Finding(commit, found, "" if found else reading.passed_over)
 
 
-def _only_memory(commit: Commit) -> bool:
+def _for_a_model(commit: Commit, reading: lessons.Reading) -> bool:
+    """A model is slow, so it is not asked about a bare subject, nor about what its writer has marked."""
+    if only_memory(commit) or by_bot(commit) or any(lesson.marked for lesson in reading.lessons):
+        return False
+    return bool(reading.lessons or message.prose(message.split(commit.message)[1]))
+
+
+def commented(repo: Repo, hashes: Sequence[str]) -> set[str]:
+    """The few of many commits whose comments need reading, from one git call."""
+    try:
+        return commits.with_lines(repo, hashes, comments.CUE_LINES) if hashes else set()
+    except GitFailed:
+        return set()
+
+
+def only_memory(commit: Commit) -> bool:
     return bool(commit.files) and all(path.startswith(f"{FOLDER}/") for path in commit.files)
 
 
-def _unfit(commit: Commit) -> str:
-    if _only_memory(commit):
-        return f"it changes only {FOLDER}/"
-    if re.search(r"\[bot\]|^(?:dependabot|renovate|github-actions)\b", commit.author_name, re.IGNORECASE):
-        return "a bot wrote it"
-    if commit.subject.startswith(("fixup! ", "squash! ", "amend! ")):
-        return "it is to be squashed into another commit"
-    return ""
+def from_comment(commit: Commit, comment: comments.Comment) -> Candidate:
+    candidate = _candidate(commit, comment.lesson, [comment.path])
+    source = candidate.entry.source | {"file": comment.path, "lines": line_range(comment.first, comment.last)}
+    return replace(candidate, origin="comment", entry=replace(candidate.entry, source=source))
 
 
-def _marked(text: str) -> list[_Lesson]:
-    found = markers.find(text)
-    lessons = []
-    for marked in found:
-        said = marked.text
-        if marked.line == 0 and len(found) == 1:  # the subject is the marker, so the body explains it
-            said = "\n".join([said, *message.paragraphs(text.partition("\n\n")[2])[:2]])
-        title, body = wording.title_and_body(said)
-        lessons.append(_Lesson(marked.kind, title, body, said, f"it has a `{marked.word}:` line", 0.95))
-    return lessons
+def _located(commit: Commit, lesson: Lesson, changes: Callable[[], list[FileChange]]) -> Candidate:
+    return _candidate(commit, lesson, commit_paths.choose(commit, f"{lesson.title}\n{lesson.body}", changes))
 
 
-def _inferred(text: str) -> list[_Lesson]:
-    subject, _, rest = text.partition("\n")
-    subject = message.bare_subject(subject)
-    prose = [sentence for paragraph in message.paragraphs(rest) for sentence in message.sentences(paragraph)]
-    if (reverted := re.fullmatch(r'Revert:? "?(.+?)"?', subject, re.IGNORECASE)) and prose:
-        title = shorten(f"Tried and undone: {message.bare_subject(reverted[1])}", wording.TITLE_LENGTH)
-        body = _concise(prose)
-        return [_Lesson("gotcha", title, body, f"{subject}\n{body}", "it reverts a change and says why", 0.8)]
-    reasons = [sentence for sentence in prose if wording.REASON.search(sentence)]
-    if not reasons and not wording.REASON.search(subject):
-        return []
-    body = _concise(prose if len(" ".join(prose)) <= BODY_LENGTH else reasons or prose)
-    title = shorten(subject, wording.TITLE_LENGTH)
-    kind = wording.kind_of(f"{subject} {body}", "gotcha")
-    return [_Lesson(kind, title, body, f"{subject}\n{body}".strip(), "its message gives a reason", 0.75)]
-
-
-def _concise(sentences: list[str]) -> str:
-    body = sentences[0] if sentences else ""
-    for sentence in sentences[1:]:
-        if len(body) + len(sentence) > BODY_LENGTH:
-            break
-        body += f" {sentence}"
-    return body
-
-
-def _candidate(commit: Commit, lesson: _Lesson, changes: Callable[[], list[FileChange]]) -> Candidate:
-    entry = Entry(
-        kind=lesson.kind,
-        title=lesson.title,
-        body=lesson.body,
-        paths=commit_paths.choose(commit, lesson.quote, changes),
-        created=utc_date(commit.time),
-        source={"commit": commit.hash},
-    )
-    return Candidate(
-        entry=entry,
-        quote=lesson.quote,
-        origin="commit",
-        reason=lesson.reason,
-        confidence=lesson.confidence,
-        author=commit.author_email,
-    )
+def _candidate(commit: Commit, lesson: Lesson, paths: list[str]) -> Candidate:
+    candidate = lesson.propose("commit", {"commit": commit.hash}, paths, utc_date(commit.time))
+    return replace(candidate, author=commit.author_email)

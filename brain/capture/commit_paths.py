@@ -16,16 +16,31 @@ _INCIDENTAL = re.compile(
 _SUPPORTING = re.compile(
     r"(?:^|/)(?:tests?|testing|testdata|__tests__|spec|fixtures|docs?|examples?)/|(?:^|/)test_|[._](?:test|spec)\.|\.(?:md|rst)$"
 )
+_CONFIGURATION = re.compile(r"(?:^|/)(?:\.github/.*|Cargo\.toml|package\.json|go\.mod|Makefile|CMakeLists\.txt)$")
 _IDENTIFIER = re.compile(r"`([\w.:-]{3,})(?:\(\))?`|\b(\w+_\w+|[A-Za-z]*[a-z][A-Z]\w+|\w{3,}(?=\())")
+
+
+def is_incidental(path: str) -> bool:
+    """Lock files, change logs, generated and vendored code."""
+    return bool(_INCIDENTAL.search(path))
+
+
+def is_supporting(path: str) -> bool:
+    """Tests, documents and examples."""
+    return bool(_SUPPORTING.search(path))
 
 
 def choose(commit: Commit, text: str, changes: Callable[[], list[FileChange]]) -> list[str]:
     """The files that the text names; else the source files whose changes use its identifiers; else all of those."""
     kept = [path for path, status in commit.files.items() if status != "D" and not path.startswith(f"{FOLDER}/")]
-    named = [path for path in kept if re.search(rf"(?<![\w-]){re.escape(posixpath.basename(path))}\b", text)]
-    files = [path for path in kept if not _INCIDENTAL.search(path)]
-    files = [path for path in files if not _SUPPORTING.search(path)] or files
-    if named := [path for path in named if "." in posixpath.basename(path)]:
+    files = [path for path in kept if not is_incidental(path)]
+    files = [path for path in files if not is_supporting(path)] or files
+    configuration = [path for path in files if _CONFIGURATION.search(path) and posixpath.basename(path) not in text]
+    files = [path for path in files if path not in configuration] or files
+    names = {path: posixpath.basename(path) for path in files or kept}
+    if named := [
+        path for path, name in names.items() if "." in name and re.search(rf"(?<![\w-]){re.escape(name)}\b", text)
+    ]:
         return named[:MAX_PATHS]
     identifiers = {quoted or bare for quoted, bare in _IDENTIFIER.findall(text)}
     if len(files) > 1 and (identifiers or len(files) > MAX_PATHS):

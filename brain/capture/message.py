@@ -1,19 +1,48 @@
 """The prose of a commit message: its sentences, unwrapped, without trailers, checklists, code or logs."""
 
 import re
+from dataclasses import dataclass
 
 from brain.model.words import CJK
 
 BULLET = re.compile(r"\s*(?:[-*+•]|\d{1,2}[.)])\s+")
 
+_REFERENCE = r"(?:[\w./-]*#\d+|gh-\d+|https?://\S+)"
 _TRAILER = re.compile(
-    r"\s*(?:[\w-]+-(?:by|to|id|url|on|in|with|from|session)|cc|bug|refs?|link|see[- ]also|fixes|closes|resolves)\s*:"
-    r"|\s*(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|see|related to|part of)\s+(?:[\w./-]*#\d+|https?://\S+)[\s,.\d#]*$"
-    r"|\s*\(cherry picked from |\W*generated with |\s*This reverts commit [0-9a-f]+\.?\s*$",
+    r"\s*(?:[\w-]+-(?:by|to|id|url|on|in|with|from|session|file|up)|cc|bug|refs?|link|see[- ]also|issue|pr|rig|role"
+    r"|fixes|closes|resolves|changelog|release[- ]notes?|test|tested|test plan)\s*:"
+    r"|\s*(?:[-*] )?(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|see(?: also)?|related(?: to)?|part of|updates?"
+    rf"|follow[- ]?up (?:to|for|on)|replaces|supersedes):?\s+(?:{_REFERENCE}|[0-9a-f]{{7,40}})(?:[\s,.]|and"
+    rf"|{_REFERENCE})*$"
+    r"|\s*\(cherry picked from |\W*generated (?:with|by) |\s*This reverts commit [0-9a-f]+\.?\s*$",
     re.IGNORECASE,
 )
-_NOT_PROSE = re.compile(r"\s*(?:[-*+]\s+\[[ xX]\]|#{1,6} |\||[$>] |[-=_*]{3,}\s*$|https?://\S+\s*$|\[\d+\]:? )")
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<!\.\.\.)\s+|(?<=[。！？])")
+_NOT_PROSE = re.compile(
+    r"\s*(?:[-*+]\s+\[[ xX]\]|\||\$ |[-=_*~]{3,}\s*$|(?:[-*] )?<?https?://\S+\s*$|\[\^?\w+\]:? ?http|!\["
+    r"|</?\w+[^>]*>\s*$)"
+)
+_LOG = re.compile(
+    r"\s*(?:at \S+[ (].*:\d+|File \".*line \d+|#\d+ +0x|==\d+==|Traceback |\S+\.\w+:\d+(?::\d+)?:? "
+    r"|\[?\d{4}-\d\d-\d\d[T ]\d"
+    r"|\[?(?:ERROR|WARN|WARNING|INFO|DEBUG|FAIL|FAILED|PASS)\b|goroutine \d|\w*(?:Error|Exception): "
+    r"|(?:error|warning)(?:\[\w+\])?: |panic: )"
+)
+_HEADING = re.compile(r"\s*(?:#{1,6} +(.+)|\*\*([^*]{2,40}?):?\*\*:?|([A-Z][\w /-]{2,24}):)\s*$")
+_ROUTINE_SECTION = re.compile(
+    r"\W*(?:test|how (?:to|was|has).*test|verif|validation|checklist|screenshot|release note|ai )", re.I
+)
+_SENTENCE_END = re.compile(
+    r"""(?:(?<=[.!?])|(?<=[.!?][)"*]))(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<!\bcf\.)(?<!\.\.\.)(?<!\b[ie][eg]\.)\s+"""
+    r"|(?<=[。！？])"
+)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    paragraph: int
+    listed: bool  # it is in a list item
+    heading: str  # of its section, in a message written from a template
 
 
 def is_trailer(line: str) -> bool:
@@ -24,35 +53,86 @@ def unwrap(lines: list[str]) -> str:
     """One paragraph from wrapped lines. List items keep their lines, and unspaced scripts gain no spaces."""
     text = ""
     for line in filter(None, map(str.strip, lines)):
-        unspaced = not text.isascii() and re.fullmatch(f"[{CJK}，。、][{CJK}]", text[-1:] + line[0])
+        unspaced = not line[0].isascii() and re.fullmatch(f"[{CJK}，。、][{CJK}]", text[-1:] + line[0])
         text += ("" if not text or unspaced else "\n" if BULLET.match(line) else " ") + line
     return text
 
 
-def paragraphs(body: str) -> list[str]:
-    """Each paragraph and list item of prose, on one line."""
-    body = re.sub(r"(?ms)^\s*(```|~~~).*?(?:^\s*\1\s*$|\Z)|<!--.*?-->", "", body)
-    blocks: list[list[str]] = [[]]
-    in_item = False
-    for line in body.split("\n"):
-        indented = line.startswith(("    ", "\t")) and not in_item and not BULLET.match(line)
-        if not line.strip() or indented or is_trailer(line) or _NOT_PROSE.match(line):
-            blocks.append([])
-            in_item = False
-        elif bullet := BULLET.match(line):
-            blocks.append([line[bullet.end() :]])
-            in_item = True
-        else:
-            blocks[-1].append(line)
-    return [unwrap(block) for block in blocks if block]
-
-
 def sentences(paragraph: str) -> list[str]:
-    return [sentence.strip() for sentence in _SENTENCE_END.split(paragraph) if sentence.strip()]
+    """A full stop inside quotes, code or brackets ends nothing, unless they are never closed."""
+    found: list[str] = []
+    for piece in filter(None, map(str.strip, _SENTENCE_END.split(paragraph))):
+        if found and len(found[-1]) < 300 and is_open(found[-1]) and not is_open(f"{found[-1]} {piece}"):
+            found[-1] += f" {piece}"
+        else:
+            found.append(piece)
+    return found
+
+
+def is_open(text: str) -> bool:
+    return bool(text.count("`") % 2 or text.count('"') % 2 or text.count("(") > text.count(")"))
+
+
+def _reads_as_prose(lines: list[str]) -> bool:
+    """Whether an indented or quoted block is words, as opposed to code or a program's output."""
+    tokens = " ".join(lines).split()
+    return len(tokens) > 5 and sum(token.rstrip(",.").isalpha() for token in tokens) >= len(tokens) * 0.8
+
+
+def prose(body: str) -> list[Sentence]:
+    body = re.sub(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1[ \t]*$|\Z)|<!--.*?-->|<details>.*?</details>", "", body)
+    found: list[Sentence] = []
+    heading = ""
+    block: list[str] = []
+    listed = False
+
+    def close() -> None:
+        set_off = not listed and all(line.startswith(("  ", "\t", ">")) for line in block)
+        lines = [line.lstrip("> \t") for line in block]
+        if block and not _ROUTINE_SECTION.match(heading) and (not set_off or _reads_as_prose(lines)):
+            number = found[-1].paragraph + 1 if found else 0
+            text = re.sub(r"\[([^\]]+)\]\(https?://[^)\s]+\)", r"\1", " ".join(unwrap(lines).split()))
+            found.extend(
+                Sentence(said, number, listed, heading) for said in sentences(text) if re.search(r"\w\w", said)
+            )
+        block.clear()
+
+    for line in body.split("\n"):
+        # A wrapped sentence may continue with words that would otherwise look like a trailer, a log or a heading.
+        continues = (
+            bool(block)
+            and not block[-1].rstrip().endswith(tuple(".:!?)"))
+            and len(block[-1]) > 50
+            and not line[:1].isupper()
+        )
+        if not line.strip() or _NOT_PROSE.match(line) or (not continues and (is_trailer(line) or _LOG.match(line))):
+            close()
+            listed = False
+        elif (title := _HEADING.match(line)) and not continues:
+            close()
+            heading, listed = title[1] or title[2] or title[3], False
+        elif bullet := BULLET.match(line):
+            close()
+            block.append(line[bullet.end() :])
+            listed = True
+        else:
+            if block and not listed and block[-1].rstrip().endswith(":") and line.startswith(("  ", "\t", ">")):
+                close()
+            block += [line] if line.strip("> \t") else []
+    close()
+    return found
+
+
+def split(message: str) -> tuple[str, str]:
+    """A message's subject and body. A merged pull request's subject is its title."""
+    subject, _, body = message.partition("\n")
+    if subject.startswith("Merge pull request #") and body.strip():
+        subject, _, body = body.strip().partition("\n")
+    return subject.strip(), body
 
 
 def bare_subject(subject: str) -> str:
-    """A subject without its conventional-commit type and pull-request number."""
+    """A subject without its conventional-commit type and its pull-request or issue numbers."""
     types = "feat|fix|chore|docs|refactor|perf|test|build|ci|style"
-    subject = re.sub(rf"^(?:{types})(?:\([^)]*\))?!?:\s*", "", subject, flags=re.IGNORECASE)
-    return re.sub(r"(?:\s*\(#\d+\))+$", "", subject).strip() or subject
+    bare = re.sub(rf"^(?:{types})(?:\([^)]*\))?!?:\s*", "", subject, flags=re.IGNORECASE)
+    return re.sub(r"(?:\s*\((?:GH)?#\d+\))+$", "", bare).strip().rstrip(".") or subject

@@ -2,42 +2,51 @@
 
 import re
 
+from brain.capture import languages
 from brain.capture.message import sentences
 from brain.model.entry import Kind
 from brain.model.text import one_line, shorten
 
-TITLE_LENGTH = 100
+TITLE_LENGTH = 120
 
 REASON = re.compile(
     r"\b(?:because|since|otherwise|so that|due to|in order to|to (?:avoid|prevent)|rather than|the reason"
     r"|root cause|caus(?:es|ed|ing)|leads? to|led to|result(?:s|ed|ing) in|which means|turn(?:s|ed) out|work ?around)\b"
-    r"|, so \w|^(?:why|reason|rationale):|因为|由于|否则|导致|避免|ため|ので|때문",
+    r"|, so \w|^(?:why|reason|rationale):",
     re.IGNORECASE,
 )
 RULE = re.compile(
     r"\b(?:always|never|must|should|do not|don't|from now on|prefer|avoid|make sure)\b|必须|不要|禁止|务必",
     re.IGNORECASE,
 )
-_CHOICE = re.compile(
-    r"\b(?:decided?|chose|chosen|opted|instead of|rather than|switch(?:ed)? to|we use)\b|决定|选择", re.I
+DECIDED = re.compile(
+    r"\b(?:we|I)(?: have|'ve)? (?:chose|choose|picked|settled on|agreed)\b|\b(?:decided|opted|went with)\b"
+    r"|\b(?:we'll|we will|I'll|let's) (?:go|stick) with\b|\b(?:we'll|we will|let's) use\b|^chose\b",
+    re.IGNORECASE,
 )
-_TRAP = re.compile(
-    r"\b(?:bug|fail\w*|crash\w*|race|deadlock\w*|leak\w*|hang\w*|break\w*|broke\w*|silently|corrupt\w*|wrong|beware)\b",
-    re.I,
+CHOICE = re.compile(
+    r"\b(?:decided?|chose|chosen|opted|instead of|rather than|switch(?:ed)? to|we use|went with)\b"
+    r"|决定|选择|改用|而不是|採用|代わりに|대신|вместо|\b(?:statt|anstatt|au lieu d|plutôt que|en lugar de"
+    r"|en vez de|em vez de)",
+    re.IGNORECASE,
+)
+TRAP = re.compile(
+    r"\b(?:bug|fail\w*|crash\w*|race|deadlock\w*|leak\w*|hang(?:s|ing)?|break\w*|broke\w*|silently|corrupt\w*|wrong|beware)\b",
+    re.IGNORECASE,
 )
 
 
 def kind_of(text: str, default: Kind) -> Kind:
-    if _TRAP.search(text):
+    if TRAP.search(text):
         return "gotcha"
-    if _CHOICE.search(text):
+    if CHOICE.search(text):
         return "decision"
     return "convention" if RULE.match(text) else default
 
 
 def says_something(text: str) -> bool:
     """Whether text states a reason, a rule, a choice or a trap, and not only what was done."""
-    return any(cue.search(text) for cue in (REASON, RULE, _CHOICE, _TRAP))
+    return any(cue.search(text) for cue in (REASON, RULE, CHOICE, TRAP)) or languages.gives_reason(text)
 
 
 def title_and_body(text: str) -> tuple[str, str]:

@@ -35,6 +35,7 @@ GROUPS: dict[str, dict[str, Callable[..., None]]] = {
         "restore": reviewing.restore,
     },
     "Capture": {
+        "learn": proposing.learn,
         "extract-commit": proposing.extract_commit,
         "capture": proposing.capture,
         "import": proposing.import_,

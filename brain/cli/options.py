@@ -40,7 +40,10 @@ OnlyTag = Annotated[str | None, typer.Option("--tag", help="Only entries with th
 OnlyStatus = Annotated[str, typer.Option("--status", help=f"{', '.join(STATUSES)} or all.")]
 OnlySource = Annotated[
     str | None,
-    typer.Option("--source", help="Only from commit, file, capture or agent; or from this rule file or commit."),
+    typer.Option(
+        "--source",
+        help="Only from commit, comment, file, capture, transcript or agent; or from this rule file or commit.",
+    ),
 ]
 Paths = Annotated[list[str] | None, typer.Option("--path", help="A file, folder or glob that it is about. Repeatable.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the candidates without queueing them.")]

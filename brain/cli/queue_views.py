@@ -6,9 +6,15 @@ from collections.abc import Iterator
 from brain import api
 from brain.cli.entry_views import line
 from brain.model.entry import describe_source
-from brain.model.text import counted, one_line
+from brain.model.text import counted, one_line, shorten
 
 COMMIT_HINT = 'git add .brain && git commit -m "Update memory"'
+
+
+def _line(candidate: api.Candidate) -> str:
+    return line(candidate.id, candidate.entry) + (
+        "" if candidate.action == "add" else f" [{candidate.action} {candidate.target}]"
+    )
 
 
 def _concerns(candidate: api.Candidate) -> Iterator[str]:
@@ -17,13 +23,18 @@ def _concerns(candidate: api.Candidate) -> Iterator[str]:
 
 def _described(candidate: api.Candidate) -> Iterator[str]:
     entry = candidate.entry
-    yield line(candidate.id, entry)
-    where = [describe_source(entry.source), ", ".join(entry.paths), "safe" if candidate.safe else ""]
+    yield _line(candidate)
+    where = [
+        ", ".join(map(describe_source, [entry.source, *candidate.evidence])),
+        ", ".join(entry.paths),
+        "safe" if candidate.safe else "",
+    ]
     was = f"it now says: {one_line(candidate.replaces)}" if candidate.action == "amend" else ""
     yield from (f"    {text}" for text in (*entry.body.split("\n"), was, " · ".join(filter(None, where))) if text)
     yield from _concerns(candidate)
-    if candidate.safe and candidate.look_alikes:
-        yield f"    looks like {', '.join(other.id for other in candidate.look_alikes)}"
+    for other in candidate.look_alikes:
+        verb = "may conflict with" if other.may_conflict or other.same_code else "looks like"
+        yield f"    {verb} {other.id}: {other.title}"
 
 
 def elsewhere(review: api.Review) -> list[str]:
@@ -47,9 +58,37 @@ def dismissed(found: api.Review) -> Iterator[str]:
     yield "`brain undo ID` puts one back in the queue." if found.candidates else "No candidate has been dismissed."
 
 
-def captured(result: api.Captured) -> Iterator[str]:
-    for candidate in result.candidates:
-        yield line(candidate.id, candidate.entry)
+def _proposed(candidates: list[api.Candidate], *, explain: bool) -> Iterator[str]:
+    for candidate in candidates:
+        yield _line(candidate)
+        if explain:
+            why = f"{candidate.reason} (confidence {candidate.confidence:.2f})"
+            yield f"    {describe_source(candidate.entry.source)}: {why}"
+
+
+def learned(result: api.Learned, *, explain: bool = False) -> Iterator[str]:
+    yield from _proposed(result.candidates, explain=explain)
+    if result.commits:
+        earlier = f" ({result.read:,} new)" if result.read < result.commits else ""
+        undone = f", and dropped {counted(result.undone, 'lesson')} that later commits undid" if result.undone else ""
+        yield f"Read {result.commits:,} commit{'' if result.commits == 1 else 's'}{earlier}{undone}."
+    if result.dry_run:
+        yield f"Found {counted(len(result.candidates), 'candidate')}; a dry run queues nothing."
+    elif result.candidates:
+        yield f"Queued the best {len(result.candidates)} for `brain review`. Run this again afterwards for more."
+    elif not result.waiting:
+        yield "Found nothing new."
+    if result.waiting:
+        yield f"{result.waiting} of the best already wait in `brain review`; a higher --limit gives more."
+
+
+def captured(result: api.Captured, *, explain: bool = False) -> Iterator[str]:
+    yield from _proposed(result.candidates, explain=explain)
+    if explain and (result.candidates or len(result.passed_over) > 1):
+        for passed in result.passed_over:
+            name = passed.source[:10] if passed.subject else passed.source
+            yield f"passed over {name}  {shorten(passed.subject, 60)}"
+            yield f"    {passed.reason}"
     standings = Counter(candidate.standing for candidate in result.candidates)
     if len(result.passed_over) == 1 and not result.candidates and not result.known:
         [passed] = result.passed_over
@@ -70,7 +109,7 @@ def captured(result: api.Captured) -> Iterator[str]:
     elif known:
         yield f"Already known: {', '.join(f'{count} {standing}' for standing, count in known.items())}."
     if result.passed_over:
-        yield f"{len(result.passed_over)} gave nothing."
+        yield f"{len(result.passed_over)} gave nothing" + ("." if explain else "; --explain says why.")
 
 
 def promotion(result: api.Promotion) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """One candidate on the screen. Users' words go in as `Text`, which rich never reads as markup."""
 
+from rich import box
 from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.rule import Rule
@@ -32,20 +33,29 @@ def card(candidate: api.Candidate, position: str) -> RenderableType:
         "paths", text(", ".join(entry.paths) or "none") + (" · served whatever the task" if entry.always else "")
     )
     facts.add_row("why", text(f"{candidate.reason} (confidence {candidate.confidence:.2f})"))
+    rival = next((other for other in candidate.look_alikes if other.may_conflict or other.same_code), None)
     for other in candidate.look_alikes:
-        label = "may contradict" if other.may_conflict else "looks like"
-        which = "entry" if other.approved else "candidate"
-        detail = text(f"\n{shorten(other.body, 160)}", "dim") if other.body and other.approved else ""
-        facts.add_row(label, text(f"{which} {other.id}  {other.title}") + detail)
+        if other is not rival:
+            facts.add_row("looks like", text(f"{_named(other)}  {other.title}"))
     for concern in candidate.concerns or []:
         facts.add_row(Text("not safe", "not dim yellow"), text(concern.detail, "yellow"))
     if candidate.safe:
         facts.add_row(Text("safe", "not dim green"), Text("it meets every condition", "green"))
-    body = [text(entry.body)] if entry.body else []
-    return Group(
-        "",
-        Rule(heading, align="left", style="dim"),
-        text(entry.title, "bold"),
-        *body,
-        Padding(facts, (1, 0), expand=False),
-    )
+    words = _side_by_side(entry, rival) if rival else _words(entry.title, entry.body)
+    return Group("", Rule(heading, align="left", style="dim"), words, Padding(facts, (1, 0), expand=False))
+
+
+def _named(other: api.LookAlike) -> str:
+    return f"{'entry' if other.approved else 'candidate'} {other.id}"
+
+
+def _words(title: str, body: str) -> RenderableType:
+    return Group(text(title, "bold"), *([text(body)] if body else []))
+
+
+def _side_by_side(entry: api.Entry, rival: api.LookAlike) -> RenderableType:
+    table = Table(box=box.MINIMAL, show_edge=False, pad_edge=False, expand=True, header_style="yellow")
+    table.add_column("this candidate", ratio=1, overflow="fold")
+    table.add_column(text(f"may conflict with {_named(rival)}"), ratio=1, overflow="fold")
+    table.add_row(_words(entry.title, entry.body), _words(rival.title, shorten(rival.body, 600)))
+    return table

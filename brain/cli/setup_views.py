@@ -22,6 +22,7 @@ def setup(report: api.SetupReport) -> Iterator[str]:
     tries = {
         'git commit -m "..." -m "Gotcha: ..."': "a commit that says why becomes a candidate" if report.hooks else "",
         "brain import": f"propose the rules in {', '.join(report.rule_files)}" if report.rule_files else "",
+        "brain learn": "find the lessons in the history so far" if report.unread_history else "",
         "brain extract-commit": "propose what the last commit teaches" if not report.hooks else "",
         "brain review": "decide what is worth remembering",
         'brain conversation-start --task "..."': "see what an agent is told",
@@ -54,6 +55,10 @@ def status(report: api.StatusReport) -> Iterator[str]:
         "hooks": {"ok": "working", "off": "off"}.get(report.hooks) or f"not working: {'; '.join(report.hook_faults)}",
         "entries": f"{report.entries} active" + (f": {kinds}" if kinds else ""),
         "queue": ", ".join(filter(None, queue)),
+        "approved": ", ".join(
+            f"{origin} {r.rate:.0%} of {r.approved + r.dismissed}" for origin, r in report.approval.items()
+        ),
+        "unread": counted(report.unread_commits, "commit") + " that no hook saw" if report.unread_commits else "",
         "uncommitted": counted(len(report.uncommitted), "entry file") if report.uncommitted else "",
         "automatic": f"in this clone only: {' '.join(report.unshared)}" if report.unshared else "",
         "lost": " ".join(report.lost),

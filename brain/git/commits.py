@@ -3,7 +3,9 @@
 GitPython's `Repo` cannot open sha256 or reftable repositories, so this uses its command runner alone.
 """
 
+import re
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -23,6 +25,7 @@ MAX_FILES = 1_000  # names kept of one commit
 # The user's configuration must not change what we parse, nor name a program for git to run.
 _CONFIG = ("core.quotePath=false", "log.showSignature=false", "log.showRoot=true", "log.follow=false")
 _PLAIN = ("--no-color", "--no-ext-diff", "--no-textconv", "--no-notes", "--encoding=UTF-8", "--no-relative")
+_DATE = r"\d{4}[-/.]\d\d?[-/.]\d|\b[a-z]{3,9}\.? \d.*\d{4}|(?:\d|one|last)[ .]*(?:hour|day|week|month|year)|yesterday"
 _FIELDS = ("%H", "%P", "%an", "%ae", "%at", "%B")
 
 
@@ -92,22 +95,48 @@ def resolve(repo: Repo, revision: str) -> list[str]:
     return found.split()
 
 
-def read(repo: Repo, hashes: Sequence[str]) -> Iterator[Commit]:
-    """The commits, in the order given, one at a time."""
+def start_of(repo: Repo, since: str) -> int:
+    """The Unix time of a date in any form that git reads, or of a revision."""
+    if commit := repo.commit_named(since):
+        return next(read(repo, [commit], files=False)).time
+    if not re.search(_DATE, since, re.IGNORECASE):  # git reads any text as a date, and nonsense as now
+        raise UsageError(f"{since!r} is neither a revision nor a date.", 'Try v2.0, 2026-01-31 or "6 months ago".')
+    midnight = " 00:00" if re.fullmatch(r"\d{4}-\d\d-\d\d", since) else ""
+    return int(repo.run("rev-parse", f"--since={since}{midnight}").partition("=")[2])
+
+
+def history(repo: Repo, since: str | None, paths: Sequence[str]) -> list[str]:
+    """This branch's commits, newest first: those after a revision or a date, and those that touch the paths."""
+    after = repo.commit_named(since) if since else None
+    bounds = [f"^{after}"] if after else [f"--max-age={start_of(repo, since)}"] if since else []
+    specs = [f":(glob){'' if '/' in path else '**/'}{path}" if "*" in path else f":(literal){path}" for path in paths]
+    return repo.run("--no-literal-pathspecs", "rev-list", *bounds, "HEAD", "--", *specs).split()
+
+
+def times_changed(repo: Repo, latest: int) -> Counter[str]:
+    """How many of the latest commits touched each file."""
+    shape = ("-z", "--format=", "--name-only", "--no-renames", "--no-merges")
+    with _stream(repo, "log", f"--max-count={latest}", *_PLAIN, *shape, "HEAD", "--") as out:
+        return Counter(name.lstrip("\n") for name in _split(out))
+
+
+def read(repo: Repo, hashes: Sequence[str], *, files: bool = True) -> Iterator[Commit]:
+    """The commits, in the order given, one at a time. A merge's `files` are those that it brought to the branch."""
     if not hashes:
         return
-    shape = ("-z", "--name-status", "--no-renames", "--format=%x00" + "%x00".join(_FIELDS))
+    names = ["--name-status", "--no-renames", "--diff-merges=first-parent"] if files else []
+    shape = ("-z", *names, "--format=%x00" + "%x00".join(_FIELDS))
     with _stream(repo, "log", "--no-walk=unsorted", "--stdin", *_PLAIN, *shape, stdin="\n".join(hashes) + "\n") as out:
         tokens = _split(out)
         token = next(tokens, None)
         while token is not None:
             hash_, parents, name, email, time, message = (next(tokens) for _ in _FIELDS)
-            files: dict[str, str] = {}
+            touched: dict[str, str] = {}
             while token := next(tokens, None):  # an empty token opens the next commit
                 path = next(tokens)
-                if len(files) < MAX_FILES:
-                    files[path] = token.strip()
-            yield Commit(hash_, parents.split(), name, email.casefold(), int(time or 0), message.strip(), files)
+                if len(touched) < MAX_FILES:
+                    touched[path] = token.strip()
+            yield Commit(hash_, parents.split(), name, email.casefold(), int(time or 0), message.strip(), touched)
 
 
 def _split(stream: IO[bytes]) -> Iterator[str]:
@@ -122,12 +151,22 @@ def _split(stream: IO[bytes]) -> Iterator[str]:
                 yield token.decode("cp1252", "replace")[:MAX_MESSAGE]
 
 
-def changes(repo: Repo, commit: Commit) -> list[FileChange]:
-    """What a commit added and removed. Files past `MAX_DIFF`, and all of a merge, are left out."""
-    if len(commit.parents) > 1:
-        return []
+def _touching(pattern: str) -> list[str]:
+    return ["--regexp-ignore-case", f"-G{pattern}"] if pattern else []
+
+
+def with_lines(repo: Repo, hashes: Sequence[str], pattern: str) -> set[str]:
+    """Those of the commits that add or remove a line which matches an extended regular expression."""
+    options = ("--no-walk=unsorted", "--stdin", "--no-merges", "--format=%H", *_PLAIN, *_touching(pattern))
+    with _stream(repo, "log", *options, stdin="\n".join(hashes) + "\n") as out:
+        return set(out.read().decode().split())
+
+
+def changes(repo: Repo, commit: Commit, pattern: str = "") -> list[FileChange]:
+    """What a commit added and removed, in all its files or those with a matching line. It stops at `MAX_DIFF`."""
     shape = ("--format=", "--patch", "--unified=0", "--find-renames", "--src-prefix=a/", "--dst-prefix=b/")
-    with _stream(repo, "log", "-1", *_PLAIN, *shape, "--submodule=short", commit.hash, "--") as out:
+    which = ("--no-walk", "--diff-merges=first-parent", "--submodule=short", *_touching(pattern), commit.hash, "--")
+    with _stream(repo, "log", *_PLAIN, *shape, *which) as out:
         patch = out.read(MAX_DIFF)
     if len(patch) == MAX_DIFF:
         patch = patch[: patch.rfind(b"\ndiff --git ") + 1]

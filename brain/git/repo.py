@@ -1,6 +1,7 @@
 """A worktree, and the small questions that we ask git about it."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -23,7 +24,14 @@ _LOCAL_VARIABLES = (
     "GIT_CONFIG",
 )
 # No optional locks: `git status` would otherwise take the index from under the user's next command.
-OUR_VARIABLES = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C"}
+# No lazy fetch: a partial clone would otherwise go to the network for old diffs.
+OUR_VARIABLES = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "LC_ALL": "C",
+}
 
 
 class GitFailed(BrainError):
@@ -82,7 +90,36 @@ class Repo:
             return None
 
     def head(self) -> str | None:
-        return self.ask("rev-parse", "-q", "--verify", "HEAD^{commit}")
+        return self.commit_named("HEAD")
+
+    def commit_named(self, revision: str) -> str | None:
+        return self.ask("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+
+    def shallow(self) -> bool:
+        return self.run("rev-parse", "--is-shallow-repository") == "true"
+
+    def worktrees(self) -> list[Path]:
+        lines = self.run("worktree", "list", "--porcelain").split("\n")
+        return [self.path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree ")]
+
+    def commits_since(self, tips: Iterable[str]) -> list[str]:
+        """This branch's commits, other than merges, that none of the tips leads to."""
+        stops = "".join(f"^{tip}\n" for tip in self.existing(tips))
+        return self.run("rev-list", "--no-merges", "--stdin", "HEAD", "--", stdin=stops).split() if stops else []
+
+    def lines_matching(self, pattern: str) -> list[tuple[str, int]]:
+        """The file and line number of each match in HEAD's text files."""
+        out = self.ask("grep", "-z", "-n", "-I", "-i", "-E", "--no-color", "--no-column", "-e", pattern, "HEAD", "--")
+        found = (line.split("\0") for line in (out or "").split("\n"))
+        return [(parts[0].removeprefix("HEAD:"), int(parts[1])) for parts in found if len(parts) > 2]
+
+    def blame(self, path: str, revision: str | None = None) -> list[tuple[str, int] | None]:
+        """For each line of a file, the commit that wrote it and when; None for a line that is not committed."""
+        out = self.ask(
+            "blame", "--line-porcelain", "--no-textconv", "--ignore-revs-file=", *filter(None, [revision]), "--", path
+        )
+        lines = re.findall(r"(?m)^([0-9a-f]{40,64}) \d+ \d+.*\n.*\n.*\nauthor-time (-?\d+)", out or "")
+        return [(commit, int(time)) if commit.strip("0") else None for commit, time in lines]
 
     def branch(self) -> str | None:
         name = self.ask("symbolic-ref", "-q", "HEAD")

@@ -8,7 +8,7 @@ from brain.model.entry import Entry
 from brain.model.text import normalise
 
 Action = Literal["add", "amend", "supersede", "retire"]
-Origin = Literal["commit", "file", "capture", "agent", "person"]
+Origin = Literal["commit", "comment", "file", "capture", "transcript", "agent", "person"]
 Standing = Literal["new", "waiting", "approved", "dismissed"]
 
 ORIGINS: tuple[Origin, ...] = get_args(Origin)
@@ -39,7 +39,8 @@ class LookAlike:
     title: str
     body: str
     approved: bool
-    may_conflict: bool
+    may_conflict: bool  # one of the two is negated
+    same_code: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +58,7 @@ class Candidate:
     author: str | None = None  # the source commit's author's address
     evidence: list[dict[str, str]] = field(default_factory=list)  # further sources of the same words
     edited: bool = False
+    modelled: bool = False  # a language model wrote its title and body
     held: bool = False  # a person undid its approval, so only a person may approve it again
     standing: Standing = "new"
 
@@ -75,7 +77,19 @@ class Candidate:
 
     def to_json(self) -> dict[str, Any]:
         drafted = {name: value for name, value in self.entry.to_json().items() if name not in ("scope", "file")}
-        own = ("id", "standing", "action", "origin", "quote", "reason", "confidence", "branch", "evidence", "edited")
+        own = (
+            "id",
+            "standing",
+            "action",
+            "origin",
+            "quote",
+            "reason",
+            "confidence",
+            "branch",
+            "evidence",
+            "edited",
+            "modelled",
+        )
         return (
             drafted
             | {name: getattr(self, name) for name in own}

@@ -95,14 +95,16 @@ def kind_named(name: str) -> Kind:
 
 
 def describe_source(source: dict[str, str]) -> str:
-    if "commit" in source:
-        return f"commit {source['commit'][:10]}"
-    if "file" in source:
-        return source["file"] + (f":{source['lines']}" if "lines" in source else "")
-    return source.get("via", "")
+    commit = f"commit {source['commit'][:10]}" if "commit" in source else ""
+    file = source.get("file", "") + (f":{source['lines']}" if "lines" in source else "")
+    return " in ".join(filter(None, [file, commit])) or source.get("via", "")
 
 
 def utc_date(seconds: float | None = None) -> str:
     """A `created` date for a Unix time, or for now. It is the same in every time zone."""
     within_range = None if seconds is None else min(max(seconds, 0), 253_402_300_799)
     return time.strftime("%Y-%m-%d", time.gmtime(within_range))
+
+
+def line_range(first: int, last: int) -> str:
+    return f"{first}-{last}" if last > first else str(first)

@@ -42,10 +42,15 @@ _TECHNICAL_TERM = re.compile(r"(?:argon|sha|base|utf|pbkdf|oauth|aes|hs|rs|uint|
 
 def redact(text: str) -> str:
     """Replace each credential with a placeholder. Prose about passwords and tokens is left alone."""
-    text = _FORMATS.sub(REDACTED, text)
+    # Most text has no long token at all, and looking for one is far quicker than trying every format.
+    if re.search(r"[\w+/-]{15}|eyJ", text):
+        text = _FORMATS.sub(REDACTED, text)
     text = _URL_PASSWORD.sub(lambda m: m[0] if m[2][0] in "$<{%[*" or m[2].lower() == "password" else _hide(m), text)
     text = _AUTH_HEADER.sub(lambda m: _hide(m) if _password_like(m[2]) else m[0], text)
-    text = _PASSWORD.sub(_named_secret, text)
+    if any(word in text.lower() for word in ("pass", "secret", "token", "credential", "key")):
+        text = _PASSWORD.sub(_named_secret, text)
+    if not re.search(r"[\w+/-]{24}", text):
+        return text
     return _ASSIGNED.sub(lambda m: _hide(m) if _random(m[3]) and not _NOT_SECRET_NAME.search(m[2]) else m[0], text)
 
 

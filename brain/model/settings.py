@@ -24,6 +24,7 @@ class Setting:
     layers: tuple[Layer, ...] = _ANY
     choices: tuple[str, ...] = ()
     minimum: int = 0
+    verbatim: bool = False  # its case matters
 
 
 SETTINGS = {
@@ -34,6 +35,8 @@ SETTINGS = {
     "allow_agent_approval": Setting(False, "lets an agent approve over MCP without asking", ("clone",)),
     "git_hooks": Setting(True, "whether brain installs its git hooks", ("user", "clone")),
     "remind": Setting(True, "a line after a commit, at most daily, when candidates wait"),
+    "model": Setting("none", "a language model that rewrites and adds proposals", ("user", "clone"), verbatim=True),
+    "model_timeout": Setting(60, "seconds that it may take for one source", ("user", "clone"), minimum=1),
     "budget": Setting(1200, "tokens of memory that one answer may hold", minimum=MIN_BUDGET),
 }
 
@@ -47,6 +50,8 @@ class Settings:
     allow_agent_approval: bool
     git_hooks: bool
     remind: bool
+    model: str
+    model_timeout: int
     budget: int
     layers: dict[str, Layer]  # where each value came from
     ignored: list[str]  # what was set but has no effect, and why
@@ -92,7 +97,7 @@ def checked(name: str, value: object, place: str | None = None) -> Value:
         expected = f"a whole number, {setting.minimum} or more"
     else:
         if isinstance(value, str) and (word := value.strip().lower()) and word in (setting.choices or (word,)):
-            return word
+            return value.strip() if setting.verbatim else word
         expected = f"one of {', '.join(setting.choices)}" if setting.choices else "a name in quotes"
     if place is None:
         raise UsageError(f"`{name}` must be {expected}, not {value!r}.")

@@ -2,27 +2,37 @@
 
 from collections import defaultdict
 
-from brain.capture.commit import examine
+from brain.capture.language_model import LanguageModel
 from brain.git import commits
 from brain.git.commits import Commit
 from brain.review import intake, lineage
 from brain.review.desk import Desk
+from brain.review.from_commits import Reader
+from brain.store import notices
 from brain.store.notes import Note
+from brain.store.read_commits import ReadCommits
 
 
 def capture(desk: Desk, note: Note) -> None:
     known = {
         commit.hash: commit for commit in commits.read(desk.repo, list(desk.repo.existing([note.head, *note.hashes])))
     }
+    model = LanguageModel(desk.settings.model, desk.settings.model_timeout)
+    reader = Reader(desk, model)
     if note.event == "rebase":
-        _rebase(desk, note, known)
+        _rebase(reader, note, known)
     elif commit := known.get(note.head):
-        proposals = examine(desk.repo, commit).candidates
+        proposals = reader.examine(commit).candidates
         previous = known.get(note.hashes[0]) if note.hashes else None
         if previous and _amends(commit, previous):
             lineage.follow(desk, [previous.hash], commit.hash, proposals, note.branch)
         else:
             intake.admit(desk, proposals, note.branch)
+    reader.withdraw_undone()
+    if model.asked:
+        notices.keep_model_warnings(desk.places, model.warnings)
+    with ReadCommits(desk.places) as store:
+        store.saw([new for _, new in note.pairs] if note.event == "rebase" else [note.head])
 
 
 def _amends(commit: Commit, previous: Commit) -> bool:
@@ -30,7 +40,7 @@ def _amends(commit: Commit, previous: Commit) -> bool:
     return commit.parents == previous.parents and (bool(commit.parents) or commit.time == previous.time)
 
 
-def _rebase(desk: Desk, note: Note, known: dict[str, Commit]) -> None:
+def _rebase(reader: Reader, note: Note, known: dict[str, Commit]) -> None:
     replaced = defaultdict(list)
     for old, new in note.pairs:
         replaced[new].append(old)
@@ -41,4 +51,4 @@ def _rebase(desk: Desk, note: Note, known: dict[str, Commit]) -> None:
         earlier = [known[old].message for old in olds if old in known]
         # A pick, a fixup, or a squash that joins the messages says nothing that was not said before.
         repeats = message in earlier or message.split() == " ".join(earlier).split()
-        lineage.follow(desk, olds, new, None if repeats else examine(desk.repo, known[new]).candidates, note.branch)
+        lineage.follow(reader.desk, olds, new, None if repeats else reader.examine(known[new]).candidates, note.branch)

@@ -16,7 +16,9 @@ class Intake:
 
 def recognise(desk: Desk, candidate: Candidate) -> Candidate:
     """A screened candidate with the standing that it already has here, or `new`."""
-    stored = desk.queue.get(candidate.id)
+    stored = desk.queue.same_words(candidate)
+    if stored and stored.id != candidate.id and candidate.action == "add":
+        candidate = replace(candidate, id=stored.id, entry=replace(candidate.entry, id=stored.id))
     if candidate.action == "add" and desk.index.has_file_for(candidate.id):
         return replace(candidate, standing="approved")
     if stored and stored.standing == "approved" and stored.action in ("add", "supersede"):
@@ -44,21 +46,23 @@ def admit(desk: Desk, proposals: Iterable[Candidate], branch: str | None) -> Int
 
 def _corroborate(desk: Desk, again: Candidate) -> None:
     """The same words have come again: keep one candidate, with each source that still stands."""
-    stored = desk.queue.get(again.id)
+    stored = desk.queue.same_words(again)
     assert stored
     if again.origin in ("capture", "agent") and stored.origin == again.origin:  # said again, perhaps with more paths
         paths = list(dict.fromkeys([*stored.entry.paths, *again.entry.paths]))
         stored = desk.queue.put(replace(stored, entry=replace(stored.entry, paths=paths)), "waiting")
     old, new = stored.entry.source, again.entry.source
     if new == old or new in stored.evidence:
-        if again.origin != "commit" and again.branch != stored.branch:
+        if not again.commits and again.branch != stored.branch:
             desk.queue.put(replace(stored, branch=again.branch), "waiting")  # it was asked for here
         return
-    moved = "file" in old and old["file"] == new.get("file")
+    moved = again.origin == stored.origin == "file" and old["file"] == new["file"]
     dropped = "commit" in old and "commit" in new and not desk.repo.reachable([old["commit"]], "--branches")
     if moved or dropped:
         entry = replace(stored.entry, source=new) if stored.edited else again.entry
         desk.queue.put(replace(stored, entry=entry, branch=again.branch, author=again.author), "waiting")
     else:
-        branch = stored.branch if again.origin == "commit" else again.branch
-        desk.queue.put(replace(stored, evidence=[*stored.evidence, new], branch=branch), "waiting")
+        branch = stored.branch if again.commits else again.branch
+        more = again.entry.paths if again.origin == "comment" else []  # the same comment in another file
+        entry = replace(stored.entry, paths=list(dict.fromkeys([*stored.entry.paths, *more])))
+        desk.queue.put(replace(stored, entry=entry, evidence=[*stored.evidence, new], branch=branch), "waiting")

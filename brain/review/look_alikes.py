@@ -13,10 +13,12 @@ from brain.store.index import Index
 
 SHOWN = 5
 _SAME_SUBJECT = 0.5
-_SAME_CODE = 0.2  # on the same code, fewer shared words are enough
+_SAME_CODE = 0.33  # on the same code, fewer shared words are enough
 _NEGATION = re.compile(r"\b(?:not|never|no|avoid|stop|undone|without)\b|n['’]t\b|不|禁止|ない", re.IGNORECASE)
 # A rule and its opposite differ in these, so they must not count as a difference of subject.
-_NO_SUBJECT = frozenset("always never not no don avoid must use using used prefer only instead rather stop".split())
+_NO_SUBJECT = frozenset(
+    "always never not no don avoid must use using used prefer only instead rather stop fix bug".split()
+)
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,11 @@ def _likeness(a: _Profile, b: _Profile) -> float:
     shared = max(_cosine(a.title, b.title), _cosine(a.text, b.text))
     if shared < _SAME_CODE:
         return 0.0
-    same_code = set(a.entry.symbols) & set(b.entry.symbols) or any(
-        overlap(mine, theirs) for mine in a.entry.paths for theirs in b.entry.paths
-    )
-    return shared / (_SAME_CODE if same_code else _SAME_SUBJECT)
+    return shared / (_SAME_CODE if _same_code(a.entry, b.entry) else _SAME_SUBJECT)
+
+
+def _same_code(a: Entry, b: Entry) -> bool:
+    return bool(set(a.symbols) & set(b.symbols)) or any(overlap(mine, theirs) for mine in a.paths for theirs in b.paths)
 
 
 def find(index: Index, candidates: list[Candidate], queue: list[Candidate]) -> dict[str, list[LookAlike]]:
@@ -67,7 +70,14 @@ def find(index: Index, candidates: list[Candidate], queue: list[Candidate]) -> d
         scored = [(approved, _likeness(mine, other), id_, other.entry) for id_, other, approved in others]
         alike = sorted((row for row in scored if row[1] >= 1), key=lambda row: (not row[0], -row[1], row[2]))
         found[candidate.id] = [
-            LookAlike(id_, entry.title, entry.body, approved, _opposed(candidate.entry, entry))
+            LookAlike(
+                id_,
+                entry.title,
+                entry.body,
+                approved,
+                _opposed(candidate.entry, entry),
+                _same_code(candidate.entry, entry),
+            )
             for approved, _, id_, entry in alike
         ]
     return found

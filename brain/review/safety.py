@@ -96,10 +96,14 @@ def _doubt_about_source(candidate: Candidate, facts: _Facts) -> str:
     source = candidate.entry.source
     if candidate.origin == "agent":
         return "an agent proposed it"
+    if candidate.modelled:
+        return "a language model worded it"
+    if candidate.origin == "transcript":
+        return "it quotes a conversation with an agent"
     if candidate.origin == "file" and source["file"] not in facts.tracked:
         return f"{source['file']} is not tracked"
-    if candidate.origin == "commit" and candidate.author != facts.email:
+    if candidate.origin in ("commit", "comment") and candidate.author != facts.email:
         return "it quotes someone else's commit"
-    if candidate.origin == "commit" and not facts.in_history.intersection(candidate.commits):
+    if candidate.origin in ("commit", "comment") and not facts.in_history.intersection(candidate.commits):
         return "its commit is not in this branch's history"
     return ""

@@ -109,6 +109,11 @@ class Index:
         hits = {pattern for pattern in {pattern for _, pattern in rows} if any(overlap(pattern, p) for p in paths)}
         return dict(sorted((row for row in rows if row[1] in hits), key=lambda row: len(row[1])))
 
+    def cited(self) -> dict[str, str]:
+        """The commit, perhaps abbreviated, that each entry gives as its source."""
+        query = "SELECT key, commit_hash FROM files WHERE status NOT NULL AND length(commit_hash) >= 7"
+        return dict(self._rows(query))
+
     def counts(self, column: str) -> dict[str, int]:
         """How many entries have each `status`, or how many active ones each `kind` or `scope`."""
         which = "status NOT NULL" if column == "status" else "status = 'active'"

@@ -1,8 +1,9 @@
-"""One-line messages for the next post-commit hook to print. It empties a file once it has shown it."""
+"""What the worker has to tell a person. The next post-commit hook prints a line, then empties its file."""
 
 import time
 
 from brain import atomic
+from brain.model.settings import Settings
 from brain.model.text import counted
 from brain.store.places import Places
 
@@ -28,3 +29,17 @@ def announce(places: Places, ids: list[str]) -> None:
     untold = (atomic.read(file) or b"").decode(errors="replace").partition("(")[2].partition(")")[0].split()
     listed = " ".join(dict.fromkeys(untold + ids))
     atomic.write(file, f"brain: promoted automatically ({listed}). To take one back: brain undo ID\n".encode())
+
+
+def keep_model_warnings(places: Places, warnings: list[str]) -> None:
+    """What went wrong when a hook last asked the model. `status` and `review` show it until one goes well."""
+    file = places.local / "model-warnings"
+    if warnings:
+        atomic.write(file, "\n".join(warnings).encode())
+    else:
+        file.unlink(missing_ok=True)
+
+
+def model_warnings(places: Places, settings: Settings) -> list[str]:
+    kept = atomic.read(places.local / "model-warnings") if settings.model != "none" else None
+    return (kept or b"").decode(errors="replace").splitlines()

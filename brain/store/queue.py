@@ -1,14 +1,22 @@
 """The candidates of this clone. Decided ones stay, which is how a dismissal is remembered."""
 
 import json
+import re
 import sqlite3
 from dataclasses import dataclass, replace
 
 from brain.model import names
-from brain.model.candidate import Candidate, Standing
+from brain.model.candidate import Candidate, Standing, id_for
 from brain.model.entry import Entry
+from brain.model.text import normalise
 
 _NOT_STORED = ("standing", "concerns", "look_alikes", "replaces")
+
+
+def _wording(candidate: Candidate) -> str:
+    """Signs such as `<` and `!=` are kept: without them a rule and its opposite could be the same words."""
+    said = re.findall(r"\w+(?:[.'-]\w+)*|[<>=+&|~^%$@#/\\]|!(?=\S)|-(?=\S)", normalise(candidate.quote))
+    return id_for(" ".join([candidate.action, *(word for word in said if word not in ("a", "an", "the"))]))
 
 
 @dataclass(frozen=True)
@@ -24,6 +32,14 @@ class Queue:
 
     def get(self, id_: str) -> Candidate | None:
         return next(iter(self._select("id = ?", id_)), None)
+
+    def same_words(self, candidate: Candidate) -> Candidate | None:
+        """The stored candidate with this id, or one that differs from it only in punctuation and articles."""
+        return self.get(candidate.id) or next(iter(self._select("wording = ?", _wording(candidate))), None)
+
+    def decisions_by_origin(self) -> list[tuple[str, str, int]]:
+        query = "SELECT json_extract(json, '$.origin'), standing, count(*) FROM candidates GROUP BY 1, 2"
+        return [row for row in self.db.execute(query) if row[1] != "waiting"]
 
     def standing(self, standing: Standing) -> list[Candidate]:
         """Oldest first."""
@@ -50,9 +66,9 @@ class Queue:
         fields = {name: value for name, value in vars(candidate).items() if name not in _NOT_STORED}
         text = json.dumps(fields | {"entry": vars(candidate.entry)})
         self.db.execute(
-            """INSERT INTO candidates (id, standing, commit_hash, json) VALUES (?1, ?2, ?3, ?4)
-               ON CONFLICT (id) DO UPDATE SET standing = ?2, commit_hash = ?3, json = ?4""",
-            [candidate.id, standing, candidate.entry.source.get("commit"), text],
+            """INSERT INTO candidates (id, standing, commit_hash, json, wording) VALUES (?1, ?2, ?3, ?4, ?5)
+               ON CONFLICT (id) DO UPDATE SET standing = ?2, commit_hash = ?3, json = ?4, wording = ?5""",
+            [candidate.id, standing, candidate.entry.source.get("commit"), text, _wording(candidate)],
         )
         return replace(candidate, standing=standing)
 

@@ -13,15 +13,16 @@ from brain.store.cache import BUSY_SECONDS, is_damage, transaction
 from brain.store.places import Places
 
 FORMAT_VERSION = 1
-LOCK_SECONDS = 120
+LOCK_SECONDS = 600  # a holder may be waiting for a language model
 
 _SCHEMA = """
 CREATE TABLE candidates (
     number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE NOT NULL, standing TEXT NOT NULL, commit_hash TEXT,
-    json TEXT NOT NULL
+    wording TEXT NOT NULL, json TEXT NOT NULL
 );
 CREATE INDEX candidates_by_standing ON candidates (standing);
 CREATE INDEX candidates_by_commit ON candidates (commit_hash);
+CREATE INDEX candidates_by_wording ON candidates (wording);
 CREATE TABLE journal (
     number INTEGER PRIMARY KEY AUTOINCREMENT, batch TEXT NOT NULL, time TEXT NOT NULL, event TEXT NOT NULL,
     candidate TEXT NOT NULL, route TEXT NOT NULL, branch TEXT, worktree BLOB NOT NULL, progress TEXT NOT NULL

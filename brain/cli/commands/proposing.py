@@ -1,34 +1,72 @@
 """Commands that propose candidates, and `add`."""
 
+import os
 import sys
+from functools import partial
 from typing import Annotated, Literal
 
 import typer
 
 from brain import api
-from brain.cli import editor, output, queue_views
+from brain.cli import editor, output, progress, queue_views
 from brain.cli.options import AsKind, DryRun, Form, Paths
 from brain.model.entry import Importance, kind_named
 from brain.model.text import decode
 
-MAX_STDIN = 10_000_000
+MAX_STDIN = 100_000_000
+
+
+Explain = Annotated[bool, typer.Option("--explain", help="Say why each was proposed or passed over.")]
+UseModel = Annotated[bool, typer.Option("--model/--no-model", help="Use the language model, if the settings name one.")]
 
 
 def extract_commit(
     revision: Annotated[str, typer.Argument(metavar="REV or RANGE", help="Such as HEAD~50..HEAD.")] = "HEAD",
     dry_run: DryRun = False,
+    explain: Explain = False,
+    model: UseModel = True,
     form: Form = "text",
 ) -> None:
     """Propose what a commit, or a range of commits, teaches."""
-    output.report(api.extract_commit(api.open_project(), revision, dry_run=dry_run), form, queue_views.captured)
+    result = api.extract_commit(api.open_project(), revision, dry_run=dry_run, use_model=model)
+    output.report(result, form, partial(queue_views.captured, explain=explain))
+
+
+def learn(
+    since: Annotated[str | None, typer.Option(help='A revision or a date: v2.0, 2026-01-31, "6 months ago".')] = None,
+    path: Annotated[list[str] | None, typer.Option(help="Only commits that touch this. Repeatable.")] = None,
+    limit: Annotated[int, typer.Option(help="How many of the best to queue.")] = 30,
+    transcripts: Annotated[
+        bool, typer.Option("--transcripts", help="Read past Claude Code and Codex conversations instead.")
+    ] = False,
+    dry_run: DryRun = False,
+    explain: Explain = False,
+    model: UseModel = True,
+    form: Form = "text",
+) -> None:
+    """Propose the best lessons of the history so far."""
+    with progress.bar("Reading transcripts" if transcripts else "Reading commits") as advance:
+        result = api.learn(
+            api.open_project(),
+            since=since,
+            paths=path or [],
+            limit=limit,
+            transcripts=transcripts,
+            dry_run=dry_run,
+            use_model=model,
+            progress=advance,
+        )
+    output.report(result, form, partial(queue_views.learned, explain=explain))
 
 
 def _stdin() -> str:
     if not sys.stdin or sys.stdin.isatty():
-        raise api.UsageError(
-            "There is no text to capture.", 'Give it as an argument or pipe it in: brain capture "gotcha: ..."'
-        )
-    return decode(sys.stdin.buffer.read(MAX_STDIN), "Standard input")
+        hint = 'Give it as an argument or pipe it in: brain capture "gotcha: ..."'
+        raise api.UsageError("There is no text to capture.", hint)
+    data = sys.stdin.buffer.read(MAX_STDIN + 1)
+    if len(data) > MAX_STDIN:
+        raise api.UsageError(f"Standard input is over {MAX_STDIN // 10**6} MB.", "Name a transcript with --transcript.")
+    return decode(data, "Standard input")
 
 
 def capture(
@@ -38,14 +76,24 @@ def capture(
     task: Annotated[str | None, typer.Option(help="The task during which it was learnt.")] = None,
     path: Paths = None,
     kind: AsKind = None,
+    transcript: Annotated[str | None, typer.Option(metavar="FILE", help="A Claude Code or Codex transcript.")] = None,
     dry_run: DryRun = False,
+    explain: Explain = False,
+    model: UseModel = True,
     form: Form = "text",
 ) -> None:
-    """Propose a decision, trap or rule in your own words."""
+    """Propose lessons from your own words, a summary or a transcript."""
     project = api.open_project()
-    said = " ".join(text) if text and text != ["-"] else _stdin()
-    result = api.capture(project, said, task=task, paths=path or [], kind=kind, dry_run=dry_run)
-    output.report(result, form, queue_views.captured)
+    if text and len(text) == 1 and text[0].endswith(".jsonl") and not transcript and os.path.isfile(text[0]):
+        transcript = text.pop()
+    if transcript and (text or path or kind or task):
+        raise api.UsageError("A transcript is captured alone, without text, --path, --kind or --task.")
+    if transcript:
+        result = api.capture_transcript(project, transcript, dry_run=dry_run, use_model=model)
+    else:
+        said = " ".join(text) if text and text != ["-"] else _stdin()
+        result = api.capture(project, said, task=task, paths=path or [], kind=kind, dry_run=dry_run, use_model=model)
+    output.report(result, form, partial(queue_views.captured, explain=explain))
 
 
 def import_(

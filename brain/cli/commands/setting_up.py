@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 import typer
 
 from brain import api
-from brain.cli import output, setup_views
+from brain.cli import output, progress, setup_views
 from brain.cli.options import Form, complete_workflows
+from brain.model.text import counted, printable
 
 
 def setup(
@@ -22,18 +23,29 @@ def setup(
     import_: Annotated[
         bool | None, typer.Option("--import/--no-import", help="Import the rule files found, without asking.")
     ] = None,
+    learn: Annotated[bool | None, typer.Option("--learn/--no-learn", help="Mine the history, without asking.")] = None,
     form: Form = "text",
 ) -> None:
     """Set this clone up: .brain/, the preset and the git hooks."""
     project = api.open_project()
     report = api.setup(project, workflow=workflow, git_hook=git_hook)
-    if report.rule_files and import_ is None and form == "text" and output.at_terminal():
-        output.say(f"Found rules in {', '.join(report.rule_files)}.")
-        import_ = typer.confirm("Queue them for review?", default=True)
-    if report.rule_files and import_:
+
+    def wanted(flag: bool | None, question: str) -> bool:
+        may_ask = flag is None and form == "text" and output.at_terminal()
+        return typer.confirm(printable(question), default=True) if may_ask else bool(flag)
+
+    files = ", ".join(report.rule_files)
+    if files and wanted(import_, f"Queue the rules in {files} for review?"):
         queued = api.import_rules(project, [project.root / file for file in report.rule_files]).candidates
-        report.changes.append(f"proposed {len(queued)} of the rules in {', '.join(report.rule_files)}")
+        report.changes.append(f"proposed {len(queued)} of the rules in {files}")
         report.rule_files = []
+    if (report.unread_history or learn) and wanted(learn, "Queue the best lessons of the history so far?"):
+        with progress.bar("Reading commits") as advance:
+            learned = api.learn(project, progress=advance)
+        report.changes.append(
+            f"proposed {counted(len(learned.candidates), 'lesson')} from {counted(learned.commits, 'commit')}"
+        )
+        report.unread_history = False
     output.report(report, form, setup_views.setup)
     raise typer.Exit(not report.complete)
 

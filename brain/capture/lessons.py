@@ -1,0 +1,178 @@
+"""What a commit message teaches: its marker lines, the reason for a revert, or what the scorer finds in its prose."""
+
+import re
+from dataclasses import dataclass, replace
+
+from brain.capture import gist, languages, markers, message, wording
+from brain.capture.scoring.scorer import Judgement, judge
+from brain.model.candidate import Candidate, Origin
+from brain.model.entry import Entry, Kind
+from brain.model.text import shorten
+
+MARKED = 0.95  # the confidence of what a writer has marked
+WORTH = 0.42  # low enough to miss few lessons; the doubtful ones come last in the queue, and are never safe
+
+_OWN_LESSON = 0.7  # the worth at which one part of a squashed message stands alone
+_STATED = "its message states a reason"
+_STATED_CONFIDENCE = 0.55
+_SHORT = 300  # characters of prose. The scorer is hard on short messages, so in these a plain reason counts too.
+_PLAIN_REASON = re.compile(r"\b(?:because|otherwise)\b(?:\W+\w+){4}|^(?:why|reason|rationale):", re.IGNORECASE)
+_CHORE = re.compile(
+    r"\b(?:typos?|docs?|readme|renam\w+|bump\w*|format\w*|lint\w*|clean ?up|comments?|unused|changelog)\b", re.I
+)
+_RULE = re.compile(r"\b(?:from now on|going forward|all new \w+ (?:must|should))\b", re.IGNORECASE)
+_REVERT = re.compile(
+    r"""(?:[\w/.-]+: )?revert(?:ed|s)?(?:\([^)]*\))?(?::\s*["']?|\s+["'])(.+?)["'…]?(?: \(#\d+\))*""", re.I
+)
+_REVERTED = re.compile(r"\breverts? (?:commit )?([0-9a-f]{7,64})\b", re.IGNORECASE)
+_ABOUT_THE_REVERT = re.compile(
+    r"(?:this )?reverts? (?:commit |[\w./-]*#\d|[0-9a-f]{7})[^,]{0,70}?\.?$|.*changes made to [0-9a-f]{7}", re.I
+)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    kind: Kind
+    title: str
+    body: str
+    quote: str
+    reason: str
+    confidence: float
+    clarity: float = 1.0
+    marked: bool = False
+    modelled: bool = False
+
+    def propose(self, origin: Origin, source: dict[str, str], paths: list[str], created: str) -> Candidate:
+        entry = Entry(kind=self.kind, title=self.title, body=self.body, paths=paths, created=created, source=source)
+        return Candidate(
+            entry=entry,
+            quote=self.quote,
+            origin=origin,
+            reason=self.reason,
+            confidence=self.confidence,
+            modelled=self.modelled,
+        )
+
+
+@dataclass(frozen=True)
+class Reading:
+    lessons: list[Lesson]
+    passed_over: str = ""
+
+
+def read(text: str) -> Reading:
+    """`text` has been redacted: a secret that was cut or unwrapped would no longer be recognised."""
+    if found := _marked(text):
+        return Reading(found)
+    subject, body = message.split(text)
+    if subject.startswith(("fixup! ", "squash! ", "amend! ")):
+        return Reading([], "it is to be squashed into another commit")
+    if tried := reverted_subject(subject):
+        return _revert(tried, subject, body)
+    parts = [_inferred(*part) for part in _squashed(body)]
+    several = [lesson for part in parts for lesson in part.lessons if lesson.confidence >= _OWN_LESSON]
+    return Reading(several) if len(several) > 1 else _inferred(subject, body)
+
+
+def reverted_subject(subject: str) -> str | None:
+    found = _REVERT.fullmatch(subject)
+    return found[1] if found else None
+
+
+def reverted_commits(text: str) -> list[str]:
+    """The hashes, perhaps abbreviated, that a message says it reverts."""
+    text = " ".join(text.split())
+    return [m[1] for m in _REVERTED.finditer(text) if not re.search(r"part(?:ial)?ly $", text[: m.start()][-12:], re.I)]
+
+
+def marked_lesson(marked: markers.Marked, reason: str) -> Lesson:
+    title, body = wording.title_and_body(marked.text)
+    return Lesson(marked.kind, title, body, marked.text, reason, MARKED, marked=True)
+
+
+def _marked(text: str) -> list[Lesson]:
+    found = markers.find(text)
+    if len(found) == 1 and found[0].line == 0:  # the subject is the marker, so the body explains it
+        explanation = [sentence.text for sentence in message.prose(text.partition("\n\n")[2]) if sentence.paragraph < 2]
+        found = [replace(found[0], text=f"{found[0].text}\n{' '.join(explanation)}".strip())]
+    return [marked_lesson(marked, f"it has a `{marked.word}:` line") for marked in found]
+
+
+def _squashed(body: str) -> list[tuple[str, str]]:
+    """The commits of a squashed pull request, which forges list as `* subject`, a blank line, and the body."""
+    pieces = re.split(r"(?m)(?:\A\n*|\n\n)\* (.+)(?=\n\n|\n?\Z)", body)
+    return list(zip(pieces[1::2], pieces[2::2], strict=True)) if len(pieces) > 3 else []
+
+
+def _revert(tried: str, subject: str, body: str) -> Reading:
+    why = [sentence for sentence in message.prose(body) if not _ABOUT_THE_REVERT.match(sentence.text)]
+    if sum(len(sentence.text) for sentence in why) < 15:
+        return Reading([], "it reverts a change, but does not say why")
+    if reverted_subject(tried):  # the change is back, so it was not undone after all
+        return _inferred(subject, body)
+    judged = judge(subject, why)
+    short = gist.summarise(
+        judged, "gotcha", shorten(f"Tried and undone: {message.bare_subject(tried)}", wording.TITLE_LENGTH)
+    )
+    quote = f"{tried}\n{short.quote}"  # "It broke the build" is another lesson for each thing that did
+    body = short.body.partition("\nChange: ")[0]
+    return Reading(
+        [
+            Lesson(
+                "gotcha", short.title, body, quote, "it reverts a change and says why", round(max(judged.worth, 0.6), 2)
+            )
+        ]
+    )
+
+
+def _inferred(subject: str, body: str) -> Reading:
+    judged = judge(subject, message.prose(body))
+    if reason := grounds(judged):
+        kind = kind_of(judged)
+        short = gist.summarise(judged, kind)
+        confidence = min(judged.worth, MARKED - 0.01) if reason != _STATED else _STATED_CONFIDENCE
+        return Reading(
+            [Lesson(kind, short.title, short.body, short.quote, reason, round(confidence, 2), short.clarity)]
+        )
+    if not judged.body:
+        return Reading([], "its message says what changed, but not why")
+    what = (
+        "gives a reason that seems spent once the change is in"
+        if wording.REASON.search(_text(judged))
+        else "gives no lasting reason"
+    )
+    return Reading([], f"its message {what} (it scores {judged.worth:.2f}, and needs {WORTH:.2f})")
+
+
+def _text(judged: Judgement) -> str:
+    return "\n".join([judged.subject, *(sentence.text for sentence in judged.body)])
+
+
+def grounds(judged: Judgement) -> str:
+    """Why a message is worth proposing, or nothing if it is not."""
+    text = _text(judged)
+    if languages.gives_reason(text):
+        return _STATED
+    if not text.isascii() and sum(map(str.isascii, text)) < len(text) / 2:
+        return ""  # the scorer would see only its length
+    if judged.worth >= WORTH:
+        return (
+            "its message explains a choice"
+            if kind_of(judged) != "gotcha"
+            else "its message explains a trap or a root cause"
+        )
+    if len(text) > _SHORT or _CHORE.search(judged.subject):
+        return ""
+    plain = any(_PLAIN_REASON.search(line) for line in text.split("\n"))
+    return _STATED if plain or (judged.worth >= 0.25 and wording.REASON.search(text)) else ""
+
+
+def kind_of(judged: Judgement) -> Kind:
+    """A short message gives the scorer little to go on, so there its plain wording decides."""
+    text = _text(judged)
+    if len(text) > _SHORT:
+        return judged.kind
+    if _RULE.search(text):
+        return "convention"
+    chosen = wording.DECIDED.search(text) or (wording.CHOICE.search(text) and not wording.TRAP.search(text))
+    return "decision" if chosen else judged.kind

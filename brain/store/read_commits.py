@@ -1,0 +1,72 @@
+"""Which commits have been read, so that `learn` can resume and `status` can count the rest. It can be lost."""
+
+import sqlite3
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self
+
+from brain.store.cache import Cache, transaction
+from brain.store.places import Places
+
+_VERSION = 1  # raise it when the scorer changes
+_SCHEMA = """
+CREATE TABLE commits (hash TEXT PRIMARY KEY, score REAL, undoes TEXT) WITHOUT ROWID;
+CREATE TABLE tips (hash TEXT PRIMARY KEY) WITHOUT ROWID
+"""
+
+
+class Scored(NamedTuple):
+    hash: str
+    score: float
+    undoes: list[str]  # the commits that it reverts: the starts of their hashes, or their subjects' keys
+
+
+class ReadCommits:
+    def __init__(self, places: Places) -> None:
+        self._cache = Cache(places.local / "read-commits.db", _SCHEMA, _VERSION, lambda _db: None)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cache.close()
+
+    def _rows(self, query: str) -> list[Any]:
+        return self._cache.use(lambda db: db.execute(query).fetchall())
+
+    def _write(self, statement: str, rows: list[Any]) -> None:
+        def write(db: sqlite3.Connection) -> None:
+            with transaction(db):
+                db.executemany(statement, rows)
+
+        self._cache.use(write)
+
+    def add(self, scored: Iterable[Scored]) -> None:
+        self._write("REPLACE INTO commits VALUES (?, ?, ?)", [(*row[:2], " ".join(row.undoes)) for row in scored])
+
+    def saw(self, hashes: Iterable[str]) -> None:
+        """Commits that were captured some other way than by `learn`."""
+        self._write("INSERT OR IGNORE INTO commits (hash) VALUES (?)", [(hash_,) for hash_ in hashes])
+
+    def mark_tip(self, commit: str) -> None:
+        """What leads to this commit does not count as newly pulled."""
+        self._write("INSERT OR IGNORE INTO tips VALUES (?)", [(commit,)])
+
+    def tips(self) -> list[str]:
+        return [hash_ for (hash_,) in self._rows("SELECT hash FROM tips")]
+
+    def unread(self, hashes: list[str]) -> list[str]:
+        def lacking(db: sqlite3.Connection) -> list[str]:
+            return [h for h in hashes if not db.execute("SELECT 1 FROM commits WHERE hash = ?", [h]).fetchone()]
+
+        return self._cache.use(lacking)
+
+    def has_learned(self) -> bool:
+        return bool(self._rows("SELECT 1 FROM commits WHERE score NOT NULL LIMIT 1"))
+
+    def scored(self) -> set[str]:
+        return {hash_ for (hash_,) in self._rows("SELECT hash FROM commits WHERE score NOT NULL")}
+
+    def worthwhile(self) -> list[Scored]:
+        """Those that teach something or undo something."""
+        rows = self._rows("SELECT hash, score, undoes FROM commits WHERE score > 0 OR undoes != ''")
+        return [Scored(hash_, score, undoes.split()) for hash_, score, undoes in rows]

@@ -1,0 +1,116 @@
+"""Summaries and transcripts as sources."""
+
+import json
+import re
+
+import pytest
+from sandbox import TOKEN, Clone, conditions, titles
+
+CORRECTION = "No, never edit src/pool.py by hand. It is generated from the schema."
+DECISION = "I decided to keep the cache in SQLite rather than Redis, because it must work offline."
+TRAP = "Decision: never use this, because it came from a tool."
+SERVED = "# Repository memory\n- [35bjzzbm] gotcha: Never fork first\n  We chose that because sockets leak."
+FOUND = ["never edit src/pool.py by hand", DECISION.rstrip(".")]
+
+
+def claude(cwd):
+    def row(type_, content, **more):
+        return {
+            "type": type_,
+            "cwd": str(cwd),
+            "timestamp": "2026-03-04T10:00:00Z",
+            "message": {"content": content},
+            **more,
+        }
+
+    return [
+        {"type": "file-history-snapshot"},
+        row("user", f"Add a cache.<system-reminder>{TRAP}</system-reminder>"),
+        row("user", TRAP, isMeta=True),
+        row("user", TRAP, isCompactSummary=True),
+        row("user", SERVED),
+        row("assistant", [{"type": "thinking", "thinking": TRAP}, {"type": "tool_use", "input": {"text": TRAP}}]),
+        row("user", [{"type": "tool_result", "content": [{"type": "text", "text": TRAP}]}]),
+        row("assistant", [{"type": "text", "text": "Let me read the file first, because it may have changed."}]),
+        row("user", CORRECTION),
+        row("user", "No, don't push yet. Never mind the warning."),
+        row("assistant", [{"type": "text", "text": f"Done.\n\n{DECISION}"}]),
+        row(
+            "assistant", [{"type": "text", "text": "Per [35bjzzbm] we chose to close it first, because sockets leak."}]
+        ),
+        {"type": "user", "message": 7},
+    ]
+
+
+def codex(cwd):
+    def item(type_, text):
+        said = {"type": type_, "content": [{"type": "Text" if type_ == "AgentMessage" else "text", "text": text}]}
+        return {
+            "timestamp": "2026-03-04T10:00:00Z",
+            "type": "event_msg",
+            "payload": {"type": "item_completed", "item": said},
+        }
+
+    return [
+        {"type": "session_meta", "payload": {"cwd": str(cwd)}},
+        {"type": "response_item", "payload": {"role": "user", "content": [{"type": "input_text", "text": TRAP}]}},
+        item("CommandExecution", TRAP),
+        item("UserMessage", CORRECTION),
+        item("AgentMessage", DECISION),
+    ]
+
+
+def jsonl(rows):
+    return "".join(json.dumps(row) + "\n" for row in rows) + '{"type": "user", "half a li'
+
+
+@pytest.mark.parametrize("host", [claude, codex])
+@pytest.mark.parametrize("given", ["stdin", "option", "argument"])
+def test_only_what_was_said_is_a_source(repo, host, given):
+    text = jsonl(host(repo.root))
+    file = str(repo.write(".git/t.jsonl", text))
+    args = {"stdin": [], "option": ["--transcript", file], "argument": [file]}[given]
+    correction, _ = found = repo.json("capture", *args, stdin=text)["candidates"]
+    assert titles(found) == FOUND
+    assert (correction["body"], correction["paths"]) == ("It is generated from the schema.", ["src/pool.py"])
+    assert (correction["created"], conditions(correction)) == ("2026-03-04", ["source"])
+
+
+def test_a_secret_in_a_transcript_is_redacted(repo):
+    repo.brain("capture", stdin=jsonl([{"type": "user", "message": {"content": f"No, always deploy with {TOKEN}."}}]))
+    assert repo.waiting() == ["always deploy with [REDACTED]"]
+
+
+def test_a_file_that_is_no_transcript(repo):
+    assert "not a Claude Code or Codex transcript" in repo.brain("capture", "--transcript", "src/pool.py", code=1).err
+
+
+@pytest.mark.parametrize("host", [claude, codex])
+def test_learn_finds_this_repositorys_transcripts_only(repo, home, host):
+    def save(cwd, rows):
+        dashed = re.sub(r"\W|_", "-", str(cwd))
+        name = (
+            f".claude/projects/{dashed}/s.jsonl"
+            if host is claude
+            else f".codex/sessions/2026/03/04/rollout-{dashed}.jsonl"
+        )
+        Clone(home).write(name, jsonl(rows))
+
+    other = f"{repo.root}-other"
+    save(other, json.loads(json.dumps(host(other)).replace("by hand", "in the other project")))
+    assert "Found no" in repo.brain("learn", "--transcripts").err
+    save(repo.root / "src", host(repo.root / "src"))
+    assert titles(repo.json("learn", "--transcripts")["candidates"]) == FOUND
+
+
+def test_a_summary_gives_each_of_its_points(repo):
+    summary = (
+        f"## Summary\n\n- Added the cache and its tests.\n- {DECISION}\n"
+        "- The import failed on Windows. That is because paths there ignore case.\n- Updated the README.\n"
+    )
+    assert [c["kind"] for c in repo.json("capture", stdin=summary)["candidates"]] == ["decision", "gotcha"]
+
+
+def test_our_own_context_is_never_a_source(repo):
+    repo.entry("pool", "Never fork first", "Decision: close it, because sockets leak.")
+    assert repo.json("capture", stdin=repo.brain("conversation-start").out)["candidates"] == []

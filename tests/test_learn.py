@@ -1,0 +1,118 @@
+"""Mining the history that came before brain."""
+
+import pytest
+from sandbox import POOL, TIMES, titles
+from test_lessons import CHOICE, QUIRK
+
+from brain import api
+from brain.capture import history
+
+LINES = "".join(f"a_distinctive_line_{n} = {n}\n" for n in range(6))
+
+
+def learned(clone, *args):
+    return titles(clone.json("learn", *args)["candidates"])
+
+
+def test_the_best_come_first_and_a_second_run_gives_the_next(repo):
+    for message in (CHOICE, "Tidy", POOL, "Retry uploads because S3 returns 503 under load"):
+        repo.commit(message)
+    assert learned(repo, "--limit", "2") == ["Close the pool before forking", "Keep the job queue in SQLite"]
+    again = repo.json("learn", "--limit", "2")
+    assert (again["candidates"], again["waiting"], again["read"]) == ([], 2, 0)
+    repo.brain("approve", repo.queue()[0]["id"])
+    repo.brain("dismiss", "--all")
+    assert learned(repo) == ["Retry uploads because S3 returns 503 under load"]
+
+
+def test_since_and_path(repo):
+    repo.commit(POOL, {"old/a.py": "x"})
+    repo.git("tag", "v1")
+    repo.commit(TIMES, {"new/b.py": "x"})
+    assert len(learned(repo, "--since", "v1", "--dry-run")) == 1
+    assert (
+        learned(repo, "--path", "old", "--dry-run")
+        == learned(repo, "--path", "a.*", "--dry-run")
+        == ["Close the pool before forking"]
+    )
+    assert len(learned(repo, "--since", "2 weeks ago", "--dry-run")) == 2
+    assert learned(repo, "--since", "2090-01-01") == []
+    assert "neither a revision nor a date" in repo.brain("learn", "--since", "soon", code=2).err
+
+
+@pytest.mark.parametrize(
+    "undo",
+    [
+        lambda clone: clone.git("revert", "--no-edit", "HEAD"),
+        lambda clone: (clone.git("rm", "-q", "src/jobs.py"), clone.commit("Drop it", {})),
+        lambda clone: clone.commit("Rewrite", {"src/jobs.py": "something = 'else'\n"}),
+    ],
+)
+def test_what_later_commits_undid_is_dropped(repo, undo):
+    repo.commit(CHOICE, {"src/jobs.py": LINES})
+    undo(repo)
+    result = repo.json("learn")
+    assert (result["candidates"], result["undone"]) == ([], 1)
+
+
+def test_a_change_that_was_reverted_and_restored_counts(repo):
+    repo.commit(CHOICE, {"src/jobs.py": LINES})
+    repo.git("revert", "--no-edit", "HEAD")
+    repo.git("revert", "--no-edit", "HEAD")
+    assert learned(repo) == ["Keep the job queue in SQLite"]
+
+
+def test_a_lesson_follows_its_file_and_busy_code_comes_first(repo):
+    repo.commit(CHOICE, {"old/busy.py": LINES})
+    repo.git("mv", "old", "lib")
+    repo.commit("Move", {})
+    repo.commit(CHOICE.replace("Redis", "Kafka"), {"lib/quiet.py": LINES})
+    for number in range(5):
+        repo.commit("Tweak", {"lib/busy.py": f"{LINES}x = {number}\n"})
+    assert [candidate["paths"] for candidate in repo.json("learn")["candidates"]] == [["lib/busy.py"], ["lib/quiet.py"]]
+
+
+def test_it_skips_what_an_entry_cites(repo):
+    repo.entry("mine", "In my own words", source={"commit": repo.commit(QUIRK)[:12]})
+    assert learned(repo) == []
+
+
+def test_it_finds_marked_comments_that_are_still_there(repo):
+    commit = repo.commit("Add", {"a.py": "# WHY: the driver needs a flush\n", "b.py": "# WHY: this one goes away\n"})
+    repo.commit("Edit", {"a.py": "x = 1\n# WHY: the driver needs a flush\n", "b.py": ""})
+    [candidate] = repo.json("learn")["candidates"]
+    assert candidate["source"] == {"commit": commit, "file": "a.py", "lines": "2"}
+
+
+def test_it_resumes_after_an_interruption(repo, monkeypatch):
+    monkeypatch.setattr(history, "_BATCH", 2)
+    for message in (POOL, "One", "Two", TIMES):
+        repo.commit(message)
+
+    def interrupt(done, _total):
+        if done == 4:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        api.learn(api.open_project(repo.root), progress=interrupt)
+    result = repo.json("learn")
+    assert (result["commits"], result["read"], len(result["candidates"])) == (6, 2, 2)
+
+
+def test_a_shallow_clone(repo):
+    repo.commit(POOL)
+    repo.commit(TIMES)
+    result = repo.clone("shallow", "--depth=1").json("learn")
+    assert (len(result["candidates"]), "--unshallow" in result["warnings"][0]) == (1, True)
+
+
+def test_setup_offers_it_and_status_counts_pulled_commits(repo):
+    mine = repo.clone("mine")
+    assert "brain learn" in mine.brain("setup").out
+    repo.commit(POOL)
+    repo.commit("Tidy")
+    mine.commit("My own")
+    mine.git("pull", "-q", "--rebase")
+    assert mine.json("status")["unread_commits"] == 2
+    mine.brain("setup", "--learn")
+    assert (mine.json("status")["unread_commits"], len(mine.queue())) == (0, 1)

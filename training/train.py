@@ -1,0 +1,182 @@
+"""Train the commit scorer, and check it on repositories that it has not seen.
+
+    pip install -e ".[train]"
+    python training/train.py CLONES [--also FILE.jsonl] [--check]
+
+CLONES is a folder with a clone of each repository in the .tsv files, as OWNER/NAME. Each row of a further JSONL file
+has `repo`, `message`, `grade` and, for grade 2, `kind` and `key`. `--check` writes nothing: it leaves out each
+repository in turn, and reports how the rest do on it.
+"""
+
+import argparse
+import json
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from corpus import DRAWN, PICKED, Example, flat, labelled, rows_of
+from scipy.optimize import minimize
+from scipy.sparse import csr_matrix
+from sklearn.linear_model import LogisticRegression, Ridge
+
+from brain.capture import gist, lessons, message
+from brain.capture.scoring import features, scorer
+from brain.capture.scoring.features import Features
+
+MIN_EXAMPLES, MIN_REPOSITORIES = 6, 3  # a rarer feature would be one project's own word
+KEPT = {"worth": 9000, "point": 7000, "kind": 2500}  # the largest weights of each model
+RECALL = 0.88  # of grade 2 in unseen repositories, at the score that becomes a worth of 0.5
+STEEPNESS = 7.0  # from a predicted grade (0 to 1) to log-odds
+TO_MAJORITY = 0.25  # taken from gotcha's log-odds, as the commonest kind would be predicted too often
+FOLDS = 5
+
+
+@dataclass
+class Table:
+    """Features as a matrix."""
+
+    names: list[str]
+    matrix: Any
+
+    @classmethod
+    def of(cls, rows: Sequence[Features], repos: Sequence[str]) -> "Table":
+        counts = Counter(name for row in rows for name in row)
+        where = defaultdict(set)
+        for row, repo in zip(rows, repos, strict=True):
+            for name in row:
+                if counts[name] >= MIN_EXAMPLES:
+                    where[name].add(repo)
+        names = sorted(name for name in where if len(where[name]) >= MIN_REPOSITORIES)
+        column = {name: number for number, name in enumerate(names)}
+        cells = [
+            (n, column[name], value) for n, row in enumerate(rows) for name, value in row.items() if name in column
+        ]
+        at_row, at_column, values = zip(*cells, strict=True)
+        return cls(names, csr_matrix((values, (at_row, at_column)), shape=(len(rows), len(names))))
+
+    def weights(self, vector: Any, kept: int, bias: float = 0.0) -> dict[str, float]:
+        largest = sorted(np.argsort(-np.abs(vector), kind="stable")[:kept])
+        return {"#bias": round(float(bias), 3)} | {self.names[n]: round(float(vector[n]), 3) for n in largest}
+
+
+class Trainer:
+    def __init__(self, examples: list[Example]) -> None:
+        self.examples = examples
+        self.repos = np.array([example.repo for example in examples])
+        self.grades = np.array([example.grade for example in examples])
+        self.fair = np.array([not example.picked for example in examples])
+        self.kinds = np.array([example.kind for example in examples])
+        self.parts = [(subject, message.prose(body)) for subject, body in (message.split(e.message) for e in examples)]
+        reads = [scorer.judge(subject, body, {"": {}}).reads for subject, body in self.parts]
+        self.messages = Table.of([features.of_message(*read) for read in reads], list(self.repos))
+        rows: list[Features] = []
+        owners: list[int] = []
+        holds: list[bool] = []
+        for number, (subject, body) in enumerate(reads):
+            key = flat(examples[number].key)
+            found = [bool(key) and key in flat(read.sentence.text) for read in (subject, *body)]
+            if any(found):
+                rows += features.of_sentences(subject, body)
+                owners += [number] * len(found)
+                holds += found
+        self.owners, self.holds = np.array(owners), np.array(holds)
+        self.sentences = Table.of(rows, list(self.repos[self.owners]))
+
+    def fit(self, use: Any, threshold: float) -> scorer.Weights:
+        worth = self._grader(use)
+        weights = {
+            "worth": self.messages.weights(
+                worth.coef_ * STEEPNESS, KEPT["worth"], (worth.intercept_ - threshold) * STEEPNESS
+            ),
+            "point": self.sentences.weights(self._point(use[self.owners]), KEPT["point"]),
+        }
+        kinded = use & np.isin(self.kinds, scorer.KINDS)
+        kinds = LogisticRegression(C=2, max_iter=1000).fit(self.messages.matrix[kinded], self.kinds[kinded])
+        for kind, vector, bias in zip(kinds.classes_, kinds.coef_, kinds.intercept_, strict=True):
+            weights[str(kind)] = self.messages.weights(vector, KEPT["kind"], bias - TO_MAJORITY * (kind == "gotcha"))
+        return weights
+
+    def _grader(self, use: Any) -> Any:
+        """Predicting the grade itself lets the arguable commits teach as well."""
+        return Ridge(alpha=4).fit(self.messages.matrix[use], self.grades[use] / 2)
+
+    def threshold(self) -> float:
+        names = sorted(set(self.repos))
+        fold = np.array([names.index(repo) % FOLDS for repo in self.repos])
+        scores = np.zeros(len(fold))
+        for number in range(FOLDS):
+            scores[fold == number] = self._grader(fold != number).predict(self.messages.matrix[fold == number])
+        return float(np.quantile(scores[self.fair & (self.grades == 2)], 1 - RECALL))
+
+    def _point(self, use: Any, penalty: float = 2.0) -> Any:
+        """A softmax over each message's sentences."""
+        matrix, holds = self.sentences.matrix[use], self.holds[use]
+        _, group = np.unique(self.owners[use], return_inverse=True)
+        wanted = holds / np.bincount(group, holds)[group]
+
+        def loss(vector: Any) -> tuple[float, Any]:
+            odds = np.exp(matrix @ vector)
+            chances = odds / np.bincount(group, odds)[group]
+            error = -wanted @ np.log(chances) + penalty * vector @ vector / 2
+            return error, matrix.T @ (chances - wanted) + penalty * vector
+
+        return minimize(loss, np.zeros(matrix.shape[1]), jac=True, method="L-BFGS-B").x
+
+    def outcomes(self, repo: str, threshold: float) -> dict[str, list[bool]]:
+        """How weights trained without one repository do on it."""
+        weights = self.fit(self.repos != repo, threshold)
+        flags = defaultdict(list)
+        for number in np.flatnonzero((self.repos == repo) & self.fair & (self.grades != 1)):
+            subject, body = self.parts[number]
+            example, judged = self.examples[number], scorer.judge(subject, body, weights)
+            taken = bool(lessons.grounds(judged))
+            if taken:
+                flags["precision"].append(example.grade == 2)
+            if example.grade == 2:
+                flags["recall"].append(taken)
+            if example.grade == 2 and taken:
+                kind = lessons.kind_of(judged)
+                entry = gist.summarise(judged, kind)
+                text = flat(f"{entry.title} {entry.body}")
+                flags["point_kept"].append(flat(example.key) in text and len(text) <= 500)
+                flags["kind"].append(kind == example.kind)
+        return flags
+
+
+def report(name: str, flags: dict[str, list[bool]]) -> None:
+    print(f"{name:34}", *(f"{figure} {np.mean(flags[figure]):.2f}" for figure in sorted(flags)), sep="  ", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("clones", type=Path)
+    parser.add_argument("--also", type=Path)
+    parser.add_argument("--check", action="store_true")
+    options = parser.parse_args()
+    trainer = Trainer(
+        [
+            *labelled(options.clones, DRAWN),
+            *labelled(options.clones, PICKED),
+            *(rows_of(options.also) if options.also else []),
+        ]
+    )
+    threshold = trainer.threshold()
+    print(f"{len(trainer.examples)} commits; threshold {threshold:.3f}")
+    if not options.check:
+        weights = trainer.fit(np.ones(len(trainer.examples), dtype=bool), threshold)
+        scorer.WEIGHTS.write_text(json.dumps(weights, indent=0, separators=(",", ":")) + "\n", encoding="utf-8")
+        return
+    pooled: dict[str, list[bool]] = defaultdict(list)
+    for repo in sorted(set(trainer.repos)):
+        flags = trainer.outcomes(repo, threshold)
+        report(repo, flags)
+        for figure, values in flags.items():
+            pooled[figure] += values
+    report("all", pooled)
+
+
+if __name__ == "__main__":
+    main()
