@@ -30,7 +30,7 @@ MIN_EXAMPLES, MIN_REPOSITORIES = 6, 3  # a rarer feature would be one project's 
 KEPT = {"worth": 9000, "point": 7000, "kind": 2500}  # the largest weights of each model
 RECALL = 0.88  # of grade 2 in unseen repositories, at the score that becomes a worth of 0.5
 STEEPNESS = 7.0  # from a predicted grade (0 to 1) to log-odds
-TO_MAJORITY = 0.25  # taken from gotcha's log-odds, as the commonest kind would be predicted too often
+TO_MAJORITY = 0.7  # taken from gotcha's log-odds, so that it is predicted for about its true share of lessons, 60%
 FOLDS = 5
 
 

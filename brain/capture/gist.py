@@ -60,7 +60,9 @@ def summarise(judged: Judgement, kind: Kind, title: str = "") -> Gist:
     used, change = [], ""
     if not title and kind == "gotcha":
         least = _TITLE_CHANCE / 2 if _NAMES_NO_LESSON.match(subject) else _TITLE_CHANCE
-        likely = sorted((p.sentence for p in pieces if chances[p.sentence] >= least), key=lambda n: -chances[n])
+        likely = sorted(
+            (p.sentence for p in pieces if chances[p.sentence] >= least or p.sentence == 0), key=lambda n: -chances[n]
+        )
         source, title = next(((n, stated) for n in likely if (stated := _statement(texts[n]))), (0, ""))
         if title:
             # A sentence that is the whole title need not be said twice.

@@ -135,4 +135,4 @@ def bare_subject(subject: str) -> str:
     """A subject without its conventional-commit type and its pull-request or issue numbers."""
     types = "feat|fix|chore|docs|refactor|perf|test|build|ci|style"
     bare = re.sub(rf"^(?:{types})(?:\([^)]*\))?!?:\s*", "", subject, flags=re.IGNORECASE)
-    return re.sub(r"(?:\s*\((?:GH)?#\d+\))+$", "", bare).strip().rstrip(".") or subject
+    return re.sub(r"(?:\s*\((?:[\w -]*#\d+|[A-Za-z]+-[\w.]*\d[\w.]*)\))+$", "", bare).strip().rstrip(".") or subject

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from brain.capture.message import is_open
 from brain.model.text import shorten
 
-_BESIDE_THE_POINT = 0.02  # of the best sentence's chance: below this a sentence is left out even where it fits
+_BESIDE_THE_POINT = 0.006  # of the best sentence's value: below this a sentence is left out even where it fits
+_SURE = 1.3  # prefers one likely sentence to several unlikely ones
 _LONG = 110  # characters; a shorter sentence is taken whole or not at all
 _WHOLE_IS_BETTER = 0.95
 
@@ -49,7 +50,7 @@ def size(text: str) -> int:
 
 def pack(texts: list[str], chances: list[float], room: int) -> list[Piece]:
     """The sentences, or main clauses of long ones, that together are most likely to hold the point. In their order."""
-    value = list(chances)
+    value = [chance**_SURE for chance in chances]
     for n in range(len(texts) - 1, 0, -1):
         if LEANS_BACK.match(texts[n]) and value[n - 1]:  # "This fails on NFS" needs the sentence before it
             value[n - 1] += value[n] * 0.15
@@ -79,7 +80,7 @@ def _wordings(sentence: str, room: int) -> Iterator[tuple[str, float]]:
     if len(whole) < _LONG:
         return
     plain = _ASIDE.sub("", whole)
-    kept = 1 - (1 - len(plain) / len(whole)) * 0.4  # the point is seldom in brackets
+    kept = 1 - (1 - len(plain) / len(whole)) * 0.55  # the point is less often in brackets
     yield _closed(plain), kept * 0.99
     for joint in _JOINT.finditer(plain):
         head, tail = plain[: joint.start()], plain[joint.end() :]
