@@ -111,6 +111,15 @@ def test_a_summary_gives_each_of_its_points(repo):
     assert [c["kind"] for c in repo.json("capture", stdin=summary)["candidates"]] == ["decision", "gotcha"]
 
 
+@pytest.mark.parametrize(
+    "said",
+    ["Stop editing the generated client by hand.", "We use pnpm, not npm.", "不要用浮点数存金额，因为会有舍入误差。"],
+)
+def test_a_correction_needs_no_opening_no(repo, said):
+    row = {"type": "user", "message": {"content": said}}
+    assert [c["quote"] for c in repo.json("capture", stdin=jsonl([row]))["candidates"]] == [said]
+
+
 def test_our_own_context_is_never_a_source(repo):
     repo.entry("pool", "Never fork first", "Decision: close it, because sockets leak.")
     assert repo.json("capture", stdin=repo.brain("conversation-start").out)["candidates"] == []

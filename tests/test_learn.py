@@ -38,6 +38,8 @@ def test_since_and_path(repo):
     assert len(learned(repo, "--since", "2 weeks ago", "--dry-run")) == 2
     assert learned(repo, "--since", "2090-01-01") == []
     assert "neither a revision nor a date" in repo.brain("learn", "--since", "soon", code=2).err
+    assert "month must be" in repo.brain("learn", "--since", "2026-13-45", code=2).err
+    assert "touches olf" in repo.brain("learn", "--path", "olf", code=2).err
 
 
 @pytest.mark.parametrize(
@@ -53,6 +55,7 @@ def test_what_later_commits_undid_is_dropped(repo, undo):
     undo(repo)
     result = repo.json("learn")
     assert (result["candidates"], result["undone"]) == ([], 1)
+    assert "passed over" in repo.brain("learn", "--explain").out
 
 
 def test_a_change_that_was_reverted_and_restored_counts(repo):
@@ -113,6 +116,7 @@ def test_setup_offers_it_and_status_counts_pulled_commits(repo):
     repo.commit("Tidy")
     mine.commit("My own")
     mine.git("pull", "-q", "--rebase")
+    mine.brain("learn", "--dry-run")
     assert mine.json("status")["unread_commits"] == 2
     mine.brain("setup", "--learn")
     assert (mine.json("status")["unread_commits"], len(mine.queue())) == (0, 1)

@@ -67,6 +67,8 @@ def test_the_point_of_a_long_message_is_kept_in_500_characters():
         "Add the export command\n\n" + "".join(f"- Add {name} output and update its docs\n" for name in "ABCDEFGHIJKL"),
         "Release 2.4.0\n\nThis release adds the new dashboard, updates the translations and bumps dependencies.",
         "Update the docs because they were out of date",
+        "wip, because I am going home and want it saved",
+        "Add a dark theme because users asked for it in the survey",
         "fixup! Keep the queue\n\nThis is needed because the first try missed a caller.",
         "更新文档\n\n修改了安装说明，添加了新的示例，整理了目录结构，更新了版本号。",
     ],
@@ -80,6 +82,8 @@ def test_what_only_says_what_changed_is_passed_over(message):
 @pytest.mark.parametrize(
     ("message", "kept"),
     [
+        ("Bump the timeout, otherwise the slow runners are killed halfway", "slow runners"),
+        ("Don't use floats for money, they round the wrong way", "round"),
         ("Retry uploads because S3 returns 503 under load", "503 under load"),
         ("修复连接池\n\n因为子进程会继承打开的套接字，\n所以必须在派生之前关闭连接池。", "套接字，所以必须"),
         ("プールを閉じる\n\n子プロセスがソケットを継承するため、フォークの前に閉じる。", "継承するため"),
@@ -97,6 +101,12 @@ def test_a_plainly_stated_reason_in_any_language(message, kept):
 def test_a_squashed_pull_request_may_teach_several_things():
     squashed = f"Prepare for the Mac (#9)\n\n* {QUIRK.partition('## Test')[0]}\n* Fix a typo\n\n* {CHOICE}"
     assert [lesson.kind for lesson in lessons.read(squashed).lessons] == ["gotcha", "decision"]
+
+
+def test_short_lessons_of_a_squashed_pull_request_stay_apart():
+    first = "* Retry uploads\n\nThey are retried because S3 returns 503 under load."
+    second = "* Store times in UTC\n\nWe do so because daylight saving repeats an hour."
+    assert len(lessons.read(f"Harden (#9)\n\n{first}\n\n{second}").lessons) == 2
 
 
 def test_explain_says_why_for_each_commit(repo):
@@ -133,6 +143,21 @@ def test_marked_comments(hooked):
         "Move", {"src/retry.py": "x = 1\n" * 30, "src/other.py": "def f():\n    " + CODE.replace("\n", "\n    ")}
     )
     assert hooked.json("extract-commit", "--dry-run")["candidates"] == []
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'def f():\n    """Wait.\n\n    WHY: the lock outlives its\n    process by a tick.\n    Then go on.\n    """\n',
+        '"""WHY: the lock outlives its process by a tick."""\n',
+        "// GOTCHA(db): the lock outlives its process by a tick\n",
+        "{# WHY: the lock outlives its process by a tick #}\n",
+        "(* WHY: the lock outlives its process by a tick *)\n",
+    ],
+)
+def test_other_comment_syntaxes(repo, code):
+    repo.commit("Tidy", {"src/wait.x": code, "a.yml": "x:\n  why: it is a key in this file\n"})
+    assert titles(repo.json("extract-commit")["candidates"]) == ["the lock outlives its process by a tick"]
 
 
 def test_a_workarounds_comment_must_explain_it(repo):
@@ -174,6 +199,17 @@ def test_a_revert_withdraws_what_still_waits(hooked):
     hooked.git("revert", "--no-edit", "HEAD")
     assert hooked.queue() == []
     assert titles(hooked.json("extract-commit", "HEAD~2..HEAD")["candidates"]) == []
+
+
+@pytest.mark.parametrize("decided", [True, False])
+def test_reverting_a_revert_offers_the_lesson_again(hooked, decided):
+    hooked.commit(POOL)
+    for _ in range(2):
+        if decided:
+            hooked.brain("approve", "--all")
+        hooked.git("revert", "--no-edit", "HEAD")
+    hooked.brain("approve", "--all")
+    assert hooked.listed() == ["Close the pool before forking"]
 
 
 def test_status_shows_the_approval_rate_by_source(hooked):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from brain.api.pending import at_desk
 from brain.api.project import Project
-from brain.api.proposing import model_for, queue, transcript_proposals
+from brain.api.proposing import PassedOver, model_for, queue, transcript_proposals
 from brain.capture import commit, history, transcript_files
 from brain.capture.language_model import LanguageModel
 from brain.git import commits
@@ -30,6 +30,8 @@ class Learned:
     commits: int = 0  # in the history that was asked for
     read: int = 0  # commits or transcripts read this time; earlier runs had read the other commits
     undone: int = 0  # good lessons that were dropped, as later commits undid them
+    passed_over: list[PassedOver] = field(default_factory=list)  # the commits of those
+    more: bool = False  # whether the limit may have left some out
     dry_run: bool = False
     warnings: list[str] = field(default_factory=list)
 
@@ -57,11 +59,11 @@ def learn(
     if not head:
         return Learned([], dry_run=dry_run, warnings=["This repository has no commits yet."])
     hashes = commits.history(repo, since, wanted)
+    if strange := [path for path in wanted if not hashes and not commits.history(repo, None, [path])]:
+        raise UsageError(f"No commit of this branch touches {strange[0]}.", "Check the path's spelling.")
     model = model_for(project, use_model)
     with ReadCommits(project.places) as store:
         read = history.scan(repo, hashes, store, progress)  # the slow part, for which nothing is locked
-        if not (since or wanted or dry_run):
-            store.mark_tip(head)
         chooser = history.Chooser(repo, hashes, store)
     with at_desk(project) as desk:
         dismissed = {hash_ for c in desk.queue.standing("dismissed") if c.origin == "commit" for hash_ in c.commits}
@@ -72,8 +74,21 @@ def learn(
     proposals = [_reworded(project, candidate, model) for candidate in new] if model.on else new
     shallow = ["This clone is shallow: `git fetch --unshallow` gives learn the rest."] if repo.shallow() else []
     queued = queue(project, proposals, dry_run=dry_run).candidates
+    if not dry_run:
+        with ReadCommits(project.places) as store:
+            store.saw(hashes, by_learn=True)
+            if not (since or wanted):
+                store.mark_tip(head)
     return Learned(
-        queued, len(best) - len(new), len(hashes), read, chooser.undone_count, dry_run, [*shallow, *model.warnings]
+        queued,
+        waiting=len(best) - len(new),
+        commits=len(hashes),
+        read=read,
+        undone=len(chooser.dropped),
+        passed_over=[PassedOver(one.hash, why, commit.subject_of(one)) for one, why in chooser.dropped],
+        more=len(best) == limit,
+        dry_run=dry_run,
+        warnings=[*shallow, *model.warnings],
     )
 
 
@@ -121,5 +136,13 @@ def _from_transcripts(
     with at_desk(project) as desk:
         best = list(filter(_undecided(desk), sorted(found, key=lambda candidate: -candidate.confidence)))[:limit]
     queued = queue(project, best, dry_run=dry_run).candidates
-    none = [] if files else ["Found no Claude Code or Codex transcript of this repository."]
-    return Learned(queued, len(best) - len(queued), read=len(files), dry_run=dry_run, warnings=[*none, *model.warnings])
+    when = f" since {since}" if since else ""
+    none = [] if files else [f"Found no Claude Code or Codex transcript of this repository{when}."]
+    return Learned(
+        queued,
+        len(best) - len(queued),
+        read=len(files),
+        more=len(best) == limit,
+        dry_run=dry_run,
+        warnings=[*none, *model.warnings],
+    )

@@ -63,7 +63,7 @@ def extract_commit(
     project: Project, revision: str = "HEAD", *, dry_run: bool = False, use_model: bool = True
 ) -> Captured:
     """Propose what a commit, or each commit of a range, teaches. A dry run lists every commit's, even known ones."""
-    from brain.capture.commit import examine, message_of
+    from brain.capture.commit import examine, subject_of
     from brain.git import commits
     from brain.review.from_commits import Reader
 
@@ -89,13 +89,9 @@ def extract_commit(
     return Captured(
         sorted(found, key=lambda candidate: -candidate.confidence),
         [] if dry_run else captured.known,
-        [
-            PassedOver(f.commit.hash, f.passed_over, message_of(f.commit).partition("\n")[0])
-            for f in findings
-            if f.passed_over
-        ],
+        [PassedOver(f.commit.hash, f.passed_over, subject_of(f.commit)) for f in findings if f.passed_over],
         dry_run=dry_run,
-        warnings=model.warnings,
+        warnings=model.warnings if hashes else [f"The range {revision} holds no commits."],
     )
 
 

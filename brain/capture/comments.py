@@ -14,15 +14,20 @@ from brain.model.secrets import redact
 from brain.model.text import one_line, printable
 
 # For git, which looks first so that most diffs are never read.
-MARKER_LINES = r"(#|//|\*|--|;|%)[[:space:]]*(why|decision|gotcha):"
+MARKER_LINES = r"""(^|#|//|\*|--|;|%|"|')[[:space:]]*(why|decision|gotcha)(\([^)]*\))?:"""
 CUE_LINES = rf"{MARKER_LINES}|work[- ]?around|hack:"
 
 MAX_WORKAROUNDS = 3  # more than this in one commit is code that was copied in
 _KINDS: dict[str, Kind] = {"why": "decision", "decision": "decision", "gotcha": "gotcha"}
-_LEADER = r"(?:#+|//[/!]?|/\*+|--|;+|%+|<!--)"
-_COMMENT = re.compile(rf"\s*(?:{_LEADER}|\*(?!/)(?=\s|$))(.*?)(?:\s*(?:\*/|-->))?\s*")
-_TRAILING = re.compile(r"""(?:[^"'#/]|/(?!/)|"[^"]*"|'[^']*')*\s(?:#|//)(\s*(?:WHY|DECISION|GOTCHA):.*)""")
-_MARKER = re.compile(r"(why|decision|gotcha): *(.*)", re.IGNORECASE)
+_LEADER = r"""(?:\{#|\{?/\*+|\(\*|#+|//[/!]?|--|;+|%+|<!--|"{3}|'{3})"""
+_CLOSER = r"""(?:\*/\}?|-->|#\}|\*\)|"{3}|'{3})"""
+_COMMENT = re.compile(rf"\s*(?:{_LEADER}|\*(?!/)(?=\s|$))(.*?)(?:\s*{_CLOSER})?\s*")
+# In a docstring there is no leader. Capitals and several words tell it from a key in YAML or a constant.
+_IN_A_DOCSTRING = re.compile(
+    rf"\s+((?:WHY|DECISION|GOTCHA)(?:\([^)]*\))?: +[^\s\"']+(?: +[^\s=]+){{3,}}?){_CLOSER}?\s*"
+)
+_TRAILING = re.compile(r"""(?:[^"'#/]|/(?!/)|"[^"]*"|'[^']*')*\s(?:#|//)(\s*(?:WHY|DECISION|GOTCHA)[(:].*)""")
+_MARKER = re.compile(r"(why|decision|gotcha)(?:\([^)]*\))?: *(.*)", re.IGNORECASE)
 _ANOTHER_NOTE = re.compile(r"(?:TODO|FIXME|XXX|NOTE|SAFETY)\b|@\w|noqa|type:|eslint|nolint")
 _WORKAROUND = re.compile(r"\bwork[- ]?around\b|^hack:", re.IGNORECASE)
 _EXPLAINS = re.compile(
@@ -60,7 +65,9 @@ def find(changes: list[FileChange]) -> list[Comment]:
 
 
 def _match(line: str) -> re.Match[str] | None:
-    return (_COMMENT.fullmatch(line) or _TRAILING.fullmatch(line)) if len(line) < 500 else None
+    if len(line) >= 500:
+        return None
+    return _COMMENT.fullmatch(line) or _TRAILING.fullmatch(line) or _IN_A_DOCSTRING.fullmatch(line)
 
 
 def _bare(line: str) -> str:
@@ -71,8 +78,15 @@ def _bare(line: str) -> str:
 def _blocks(added: list[tuple[int, str]]) -> Iterator[list[tuple[int, str]]]:
     """Runs of comment lines. An empty line, or the start of another note, ends one."""
     block: list[tuple[int, str]] = []
+    indent = ""  # of a marker in a docstring, whose sentence may run on
     for number, line in added:
         text = _bare(line)
+        if _IN_A_DOCSTRING.fullmatch(line):
+            indent = line[: -len(line.lstrip())]
+        elif indent and block and line.startswith(indent) and not block[-1][1].endswith("."):
+            text = one_line(re.sub(rf"{_CLOSER}\s*$", "", line))
+        if not text or re.search(rf"{_CLOSER}\s*$", line):
+            indent = ""
         starts = _MARKER.match(text) or _ANOTHER_NOTE.match(text)
         if block and (not text or starts or number != block[-1][0] + 1):
             yield block

@@ -31,6 +31,10 @@ def message_of(commit: Commit) -> str:
     return redact(printable(commit.message))
 
 
+def subject_of(commit: Commit) -> str:
+    return message_of(commit).partition("\n")[0]
+
+
 def by_bot(commit: Commit) -> bool:
     return bool(re.search(r"\[bot\]|^(?:dependabot|renovate|github-actions)\b", commit.author_name, re.IGNORECASE))
 

@@ -14,7 +14,8 @@ _INCIDENTAL = re.compile(
     r"|(?:changelog(?:\.d)?|\.changeset|vendor|node_modules|__snapshots__)/.*|[^/]*\.(?:snap|min\.js|map))$"
 )
 _SUPPORTING = re.compile(
-    r"(?:^|/)(?:tests?|testing|testdata|__tests__|spec|fixtures|docs?|examples?)/|(?:^|/)test_|[._](?:test|spec)\.|\.(?:md|rst)$"
+    r"(?:^|/)(?:tests?|testing|testdata|__tests__|spec|fixtures|docs?|examples?)/|(?:^|/)test_|[._](?:test|spec)\."
+    r"|\.(?:md|rst)$"
 )
 _CONFIGURATION = re.compile(r"(?:^|/)(?:\.github/.*|Cargo\.toml|package\.json|go\.mod|Makefile|CMakeLists\.txt)$")
 _IDENTIFIER = re.compile(r"`([\w.:-]{3,})(?:\(\))?`|\b(\w+_\w+|[A-Za-z]*[a-z][A-Z]\w+|\w{3,}(?=\())")

@@ -62,7 +62,7 @@ class Chooser:
         self.repo = repo
         self.place = {hash_: number for number, hash_ in enumerate(hashes)}  # newest first
         self.rows = [row for row in store.worthwhile() if row.hash in self.place]
-        self.undone_count = 0
+        self.dropped: list[tuple[Commit, str]] = []  # good lessons that later commits undid, and how
 
     @cached_property
     def tracked(self) -> set[str]:
@@ -133,7 +133,7 @@ class Chooser:
 
     def _weighed(self, one: Commit) -> Iterator[tuple[float, Candidate]]:
         if self._reverted(one):
-            self.undone_count += 1
+            self.dropped.append((one, "it was reverted"))
             return
         changes = commit.changes_of(self.repo, one)
         for candidate in commit.examine(self.repo, one, read_comments=False, changes=lambda: changes).candidates:
@@ -150,7 +150,7 @@ class Chooser:
             share = left / len(added) if len(added) >= 3 else 1.0 if left == len(added) else 0.4
             paths = list(dict.fromkeys(filter(None, moved.values())))
             if (moved and not paths) or (share < _UNDONE and candidate.confidence < lessons.MARKED):
-                self.undone_count += 1
+                self.dropped.append((one, "its lines have been rewritten" if paths else "its files are gone"))
                 continue
             yield (
                 self._standing(paths) * (0.7 + 0.3 * share),

@@ -176,9 +176,8 @@ def _proposals(reply: str) -> list[_Proposal]:
         return [_Proposal.model_validate(item) for item in listed]
     except ValidationError as error:
         first = error.errors()[0]
-        raise _Failed(
-            f"its reply is not valid ({'.'.join(map(str, first['loc'])) or 'lesson'}: {first['msg']})"
-        ) from None
+        detail = f"{first['loc'][0]}: {first['msg']}" if first["loc"] else "a lesson is not an object"
+        raise _Failed(f"its reply is not valid ({detail})") from None
 
 
 def _lessons_in(reply: str) -> object:

@@ -6,7 +6,7 @@ from brain.model.words import words
 
 _BECAUSE = re.compile(
     r"因为|因為|由于|由於|否则|否則|导致|導致|避免|以免|防止|原因|所以|因此|不然"  # Chinese
-    r"|ため|ので|なぜなら|理由|さもないと|ないと|からです|せいで"  # Japanese
+    r"|ため(?!の)|ので|なぜなら|理由|さもないと|ないと|からです|せいで"  # Japanese
     r"|때문|왜냐하면|않으면|하므로|이므로|[되있없않]므로|방지|위해|인해"  # Korean
     r"|لأن|بسبب|زیرا|چون|क्योंकि|เพราะ|เนื่องจาก|επειδή|מכיוון|בגלל"
     r"|\b(?:потому что|так как|т\.к\.|поскольку|иначе|из-за|чтобы|поэтому|тому що|оскільки|інакше"
@@ -18,11 +18,12 @@ _BECAUSE = re.compile(
 )
 _ENGLISH = frozenset("the is are was and that this with for when because not".split())
 _MIN_WORDS = 6
+_TYPO = re.compile(r"опечат|错别字|拼写|誤字|タイポ|오타|tippfehler|coquille|errata|typo", re.IGNORECASE)
 
 
 def gives_reason(text: str) -> bool:
     """Whether text that is not English gives a reason, with enough around it to be one."""
-    if not _BECAUSE.search(text):
+    if not _BECAUSE.search(text) or _TYPO.search(text):
         return False
     said = words(text)
     return len(said) >= _MIN_WORDS and sum(word in _ENGLISH for word in said) < len(said) * 0.08

@@ -12,14 +12,18 @@ from brain.model.text import shorten
 MARKED = 0.95  # the confidence of what a writer has marked
 WORTH = 0.42  # low enough to miss few lessons; the doubtful ones come last in the queue, and are never safe
 
-_OWN_LESSON = 0.7  # the worth at which one part of a squashed message stands alone
+_OWN_LESSON = 0.7  # the worth at which one part of a long squashed message stands alone
 _STATED = "its message states a reason"
 _STATED_CONFIDENCE = 0.55
 _SHORT = 300  # characters of prose. The scorer is hard on short messages, so in these a plain reason counts too.
 _PLAIN_REASON = re.compile(r"\b(?:because|otherwise)\b(?:\W+\w+){4}|^(?:why|reason|rationale):", re.IGNORECASE)
+_PLAIN_RULE = re.compile(r"(?:don't|do not|never|always) (?:use|call|store)\b[^,;:]+[,;:] (?:they|it)\b", re.I)
 _CHORE = re.compile(
-    r"\b(?:typos?|docs?|readme|renam\w+|bump\w*|format\w*|lint\w*|clean ?up|comments?|unused|changelog)\b", re.I
+    r"\b(?:typos?|docs?|readme|renam\w+|bump\w*(?= .*\d\.\d| .*version)|format\w*|lint\w*|clean ?up|comments?|unused"
+    r"|changelog|wip)\b",
+    re.IGNORECASE,
 )
+_ABOUT_PEOPLE = re.compile(r"\bbecause (?:I\b|(?:\w+ ){1,2}(?:asked|requested|wanted|said|complained)\b)", re.I)
 _RULE = re.compile(r"\b(?:from now on|going forward|all new \w+ (?:must|should))\b", re.IGNORECASE)
 _REVERT = re.compile(
     r"""(?:[\w/.-]+: )?revert(?:ed|s)?(?:\([^)]*\))?(?::\s*["']?|\s+["'])(.+?)["'…]?(?: \(#\d+\))*""", re.I
@@ -70,7 +74,9 @@ def read(text: str) -> Reading:
     if tried := reverted_subject(subject):
         return _revert(tried, subject, body)
     parts = [_inferred(*part) for part in _squashed(body)]
-    several = [lesson for part in parts for lesson in part.lessons if lesson.confidence >= _OWN_LESSON]
+    several = [lesson for part in parts for lesson in part.lessons]
+    if sum(len(lesson.title) + len(lesson.body) + 2 for lesson in several) > gist.LENGTH:
+        several = [lesson for lesson in several if lesson.confidence >= _OWN_LESSON]
     return Reading(several) if len(several) > 1 else _inferred(subject, body)
 
 
@@ -161,9 +167,9 @@ def grounds(judged: Judgement) -> str:
             if kind_of(judged) != "gotcha"
             else "its message explains a trap or a root cause"
         )
-    if len(text) > _SHORT or _CHORE.search(judged.subject):
+    if len(text) > _SHORT or _CHORE.search(judged.subject) or _ABOUT_PEOPLE.search(text):
         return ""
-    plain = any(_PLAIN_REASON.search(line) for line in text.split("\n"))
+    plain = any(_PLAIN_REASON.search(line) or _PLAIN_RULE.match(line) for line in text.split("\n"))
     return _STATED if plain or (judged.worth >= 0.25 and wording.REASON.search(text)) else ""
 
 
@@ -172,7 +178,7 @@ def kind_of(judged: Judgement) -> Kind:
     text = _text(judged)
     if len(text) > _SHORT:
         return judged.kind
-    if _RULE.search(text):
+    if _RULE.search(text) or _PLAIN_RULE.match(text):
         return "convention"
     chosen = wording.DECIDED.search(text) or (wording.CHOICE.search(text) and not wording.TRAP.search(text))
     return "decision" if chosen else judged.kind

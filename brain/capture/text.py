@@ -80,5 +80,7 @@ def _is_point(first: str, text: str) -> bool:
     if first.endswith("?"):
         return False
     topic = wording.DECIDED.search(first) or wording.CHOICE.search(first) or wording.TRAP.search(first)
-    standing = re.match(r"(?:always|never|from now on)\b", first, re.IGNORECASE)
+    standing = re.match(
+        r"(?:always|never|from now on|watch out|beware|(?:be )?careful|heads[- ]up)\b", first, re.IGNORECASE
+    )
     return bool(standing or (topic and wording.REASON.search(text)) or languages.gives_reason(first))

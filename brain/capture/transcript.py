@@ -12,7 +12,7 @@ from brain.model.text import printable
 
 _TYPED = 3000  # characters; a longer turn of a person's is pasted material
 _OBJECTION = re.compile(
-    r"(?:(?:no+|nope|stop|wait|wrong|again|ugh|hmm|actually|please|remember|that'?s (?:wrong|not \w+)"
+    r"(?:(?:no+|nope|stop(?! \w+ing\b)|wait|wrong|again|ugh|hmm|actually|please|remember|that'?s (?:wrong|not \w+)"
     r"|I told you)\b[\s,.:!—–-]*"
     r"|不[，,]|不对[，,。]?|いいえ[、。]|違う[、。])+",
     re.IGNORECASE,
@@ -21,8 +21,8 @@ _STANDING = re.compile(
     r"^(?:(?:we|you)(?: should| must)? )?(?:never(?! mind)|always)\b|[,;] (?:never|always) \w|\b(?:don'?t"
     r"|do not) ever\b"
     r"|\b(?:from now on|going forward|in (?:the )?future|every time you|whenever you)\b|^in this (?:repo"
-    r"|project|codebase)\b"
-    r"|永远不要|以后|千万不要|总是要|今後は|絶対に|必ず",
+    r"|project|codebase)\b|^we (?:only )?use [^,.]{2,40}, (?:not|never) \w"
+    r"|永远不要|以后|千万不要|总是要|今後は|絶対に|必ず|不要.{2,40}因为",
     re.IGNORECASE,
 )
 _DIRECTIVE = re.compile(
@@ -30,6 +30,7 @@ _DIRECTIVE = re.compile(
     r"|prefer)\b|不要",
     re.I,
 )
+_STOP_DOING = re.compile(r"stop (?:using|editing|adding|putting|importing|calling|mocking|committing|creating)\b", re.I)
 _FOR_NOW = re.compile(r"\b(?:for now|yet|this time|right now|just this|today)\b|\?$", re.IGNORECASE)
 _ABOUT_MEMORY = re.compile(
     r"(?-i:\[[0-9a-hjkmnp-tv-z]{8}\])|\b(?:repository|project|brain)(?:'s)? memory\b|\.brain/", re.IGNORECASE
@@ -66,7 +67,8 @@ def _corrections(said: str) -> list[Lesson]:
         objection = _OBJECTION.match(sentence.text)
         rule = sentence.text[objection.end() :] if objection else sentence.text
         objected |= bool(objection and not objection[0].lower().startswith("please"))
-        lasting = _STANDING.search(rule) or (objected and _DIRECTIVE.match(rule))
+        objected |= bool(_STOP_DOING.match(rule))
+        lasting = _STANDING.search(rule) or _STOP_DOING.match(rule) or (objected and _DIRECTIVE.match(rule))
         if number <= taken or not lasting or _FOR_NOW.search(rule) or len(rule) < (15 if rule.isascii() else 6):
             continue
         following = sentences[number + 1 : number + 2]

@@ -11,7 +11,8 @@ TITLE_LENGTH = 120
 
 REASON = re.compile(
     r"\b(?:because|since|otherwise|so that|due to|in order to|to (?:avoid|prevent)|rather than|the reason"
-    r"|root cause|caus(?:es|ed|ing)|leads? to|led to|result(?:s|ed|ing) in|which means|turn(?:s|ed) out|work ?around)\b"
+    r"|root cause|caus(?:es|ed|ing)|leads? to|led to|result(?:s|ed|ing) in|(?:which|this|that) means|turn(?:s|ed) out"
+    r"|work ?around)\b"
     r"|, so \w|^(?:why|reason|rationale):",
     re.IGNORECASE,
 )
@@ -31,7 +32,9 @@ CHOICE = re.compile(
     re.IGNORECASE,
 )
 TRAP = re.compile(
-    r"\b(?:bug|fail\w*|crash\w*|race|deadlock\w*|leak\w*|hang(?:s|ing)?|break\w*|broke\w*|silently|corrupt\w*|wrong|beware)\b",
+    r"\b(?:bug|fail\w*|crash\w*|race|deadlock\w*|leak\w*|hang(?:s|ing)?|break\w*|broke\w*|silently|corrupt\w*|wrong"
+    r"|beware"
+    r"|watch out|(?:be )?careful|heads[- ]up|(?:not|\w+n't) \w+-safe)\b",
     re.IGNORECASE,
 )
 

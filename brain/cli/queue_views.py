@@ -11,7 +11,7 @@ from brain.model.text import counted, one_line, shorten
 COMMIT_HINT = 'git add .brain && git commit -m "Update memory"'
 
 
-def _line(candidate: api.Candidate) -> str:
+def candidate_line(candidate: api.Candidate) -> str:
     return line(candidate.id, candidate.entry) + (
         "" if candidate.action == "add" else f" [{candidate.action} {candidate.target}]"
     )
@@ -23,17 +23,18 @@ def _concerns(candidate: api.Candidate) -> Iterator[str]:
 
 def _described(candidate: api.Candidate) -> Iterator[str]:
     entry = candidate.entry
-    yield _line(candidate)
+    yield candidate_line(candidate)
     where = [
         ", ".join(map(describe_source, [entry.source, *candidate.evidence])),
         ", ".join(entry.paths),
         "safe" if candidate.safe else "",
     ]
     was = f"it now says: {one_line(candidate.replaces)}" if candidate.action == "amend" else ""
-    yield from (f"    {text}" for text in (*entry.body.split("\n"), was, " · ".join(filter(None, where))) if text)
+    why = f"because {candidate.reason}" if candidate.action != "add" else ""
+    yield from (f"    {text}" for text in (*entry.body.split("\n"), was, why, " · ".join(filter(None, where))) if text)
     yield from _concerns(candidate)
     for other in candidate.look_alikes:
-        verb = "may conflict with" if other.may_conflict or other.same_code else "looks like"
+        verb = "may conflict with" if other.may_conflict else "looks like" + ", on the same code," * other.same_code
         yield f"    {verb} {other.id}: {other.title}"
 
 
@@ -54,28 +55,39 @@ def review(found: api.Review) -> Iterator[str]:
 
 
 def dismissed(found: api.Review) -> Iterator[str]:
-    yield from (line(candidate.id, candidate.entry) for candidate in found.candidates)
+    yield from map(candidate_line, found.candidates)
     yield "`brain undo ID` puts one back in the queue." if found.candidates else "No candidate has been dismissed."
 
 
 def _proposed(candidates: list[api.Candidate], *, explain: bool) -> Iterator[str]:
     for candidate in candidates:
-        yield _line(candidate)
+        yield candidate_line(candidate)
         if explain:
-            why = f"{candidate.reason} (confidence {candidate.confidence:.2f})"
+            worded = ", worded by the model" if candidate.modelled else ""
+            why = f"{candidate.reason} (confidence {candidate.confidence:.2f}{worded})"
             yield f"    {describe_source(candidate.entry.source)}: {why}"
+
+
+def _passed_over(passed_over: list[api.PassedOver]) -> Iterator[str]:
+    for passed in passed_over:
+        name = passed.source[:10] if passed.subject else passed.source
+        yield f"passed over {name}  {shorten(passed.subject, 60)}"
+        yield f"    {passed.reason}"
 
 
 def learned(result: api.Learned, *, explain: bool = False) -> Iterator[str]:
     yield from _proposed(result.candidates, explain=explain)
+    yield from _passed_over(result.passed_over if explain else [])
     if result.commits:
         earlier = f" ({result.read:,} new)" if result.read < result.commits else ""
         undone = f", and dropped {counted(result.undone, 'lesson')} that later commits undid" if result.undone else ""
         yield f"Read {result.commits:,} commit{'' if result.commits == 1 else 's'}{earlier}{undone}."
     if result.dry_run:
         yield f"Found {counted(len(result.candidates), 'candidate')}; a dry run queues nothing."
-    elif result.candidates:
+    elif result.candidates and result.more:
         yield f"Queued the best {len(result.candidates)} for `brain review`. Run this again afterwards for more."
+    elif result.candidates:
+        yield f"Queued {counted(len(result.candidates), 'candidate')} for `brain review`."
     elif not result.waiting:
         yield "Found nothing new."
     if result.waiting:
@@ -85,10 +97,7 @@ def learned(result: api.Learned, *, explain: bool = False) -> Iterator[str]:
 def captured(result: api.Captured, *, explain: bool = False) -> Iterator[str]:
     yield from _proposed(result.candidates, explain=explain)
     if explain and (result.candidates or len(result.passed_over) > 1):
-        for passed in result.passed_over:
-            name = passed.source[:10] if passed.subject else passed.source
-            yield f"passed over {name}  {shorten(passed.subject, 60)}"
-            yield f"    {passed.reason}"
+        yield from _passed_over(result.passed_over)
     standings = Counter(candidate.standing for candidate in result.candidates)
     if len(result.passed_over) == 1 and not result.candidates and not result.known:
         [passed] = result.passed_over
@@ -116,7 +125,7 @@ def promotion(result: api.Promotion) -> Iterator[str]:
     yield from (f"approved  {line(entry.id, entry)}" for entry in result.entries)
     yield from (f"{candidate.id} is already approved." for candidate in result.already)
     for candidate in result.skipped:
-        yield from (f"skipped   {line(candidate.id, candidate.entry)}", *_concerns(candidate))
+        yield from (f"skipped   {candidate_line(candidate)}", *_concerns(candidate))
     yield from (f"refused   {refusal.id}: {refusal.reason}" for refusal in result.refused)
     if not (result.entries or result.already or result.skipped or result.refused):
         yield result.held_back or "Nothing to approve."
@@ -125,5 +134,5 @@ def promotion(result: api.Promotion) -> Iterator[str]:
 
 
 def undone(result: api.Undone) -> Iterator[str]:
-    yield from [f"waiting again  {line(c.id, c.entry)}" for c in result.candidates] or ["Nothing to undo."]
+    yield from [f"waiting again  {candidate_line(c)}" for c in result.candidates] or ["Nothing to undo."]
     yield from (f"took back the change to {file}" for file in result.files)

@@ -3,6 +3,7 @@
 GitPython's `Repo` cannot open sha256 or reftable repositories, so this uses its command runner alone.
 """
 
+import datetime
 import re
 import tempfile
 from collections import Counter
@@ -101,7 +102,12 @@ def start_of(repo: Repo, since: str) -> int:
         return next(read(repo, [commit], files=False)).time
     if not re.search(_DATE, since, re.IGNORECASE):  # git reads any text as a date, and nonsense as now
         raise UsageError(f"{since!r} is neither a revision nor a date.", 'Try v2.0, 2026-01-31 or "6 months ago".')
-    midnight = " 00:00" if re.fullmatch(r"\d{4}-\d\d-\d\d", since) else ""
+    midnight = ""
+    if numbers := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", since):
+        try:
+            since, midnight = datetime.date(*map(int, numbers.groups())).isoformat(), " 00:00"
+        except ValueError as error:
+            raise UsageError(f"{since!r} is not a date: {error}.") from None
     return int(repo.run("rev-parse", f"--since={since}{midnight}").partition("=")[2])
 
 

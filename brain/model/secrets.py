@@ -26,7 +26,16 @@ _FORMATS = re.compile(
         )
     )
 )
-_URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,100}:)([^\s/@]{3,200})(?=@)")
+# People leave `@` and `/` unescaped in passwords. Digits and then a slash are a port and a path.
+_URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,100}:)(?!\d{1,5}[/?#])([^\s/]{3,200}|[^\s@]{3,60})(?=@[\w\[$<{])")
+# Where the place alone says that a value is a password, whatever it looks like.
+_PLACED = re.compile(
+    r"""(\b(?:mysql|mariadb)\w*\b[^\n]{0,100}? -p|\bsshpass +-p *|\bredis-cli\b[^\n]{0,100}? -a +"""
+    r"""|\bcurl\b[^\n]{0,200}? (?:-u|--user) *["']?[^\s:]{1,100}:|<password>"""
+    r"""|\b[A-Z0-9_]{1,40}_(?:PASS|PWD|PW)=|(?i:pass(?:word|wd|phrase))["']? *[:=] *(?=["']))"""
+    r"""("[^"\n]{4,200}"|'[^'\n]{4,200}'|[^\s"'`<]{4,200})"""
+)
+_OPTION = re.compile(r"""(--(?:password|token|secret|api-key) +["']?)([^\s"'`]{6,200})""")
 _AUTH_HEADER = re.compile(r"(\b(?:Bearer|Basic) +)([\w.~+/-]{16,}=*)", re.IGNORECASE)
 _PASSWORD = re.compile(
     r"""((?:passw(?:or)?d|passphrase|secret|token|credentials?|(?:api|access|account|private|secret)[_ -]?key)"""
@@ -46,7 +55,11 @@ def redact(text: str) -> str:
     if re.search(r"[\w+/-]{15}|eyJ", text):
         text = _FORMATS.sub(REDACTED, text)
     text = _URL_PASSWORD.sub(lambda m: m[0] if m[2][0] in "$<{%[*" or m[2].lower() == "password" else _hide(m), text)
-    text = _AUTH_HEADER.sub(lambda m: _hide(m) if _password_like(m[2]) else m[0], text)
+    text = _AUTH_HEADER.sub(_hide_password, text)
+    if re.search(r"(?i)pass|_pw|mysql|mariadb|redis-cli|curl ", text):
+        text = _PLACED.sub(_placed_secret, text)
+    if "--" in text:
+        text = _OPTION.sub(_hide_password, text)
     if any(word in text.lower() for word in ("pass", "secret", "token", "credential", "key")):
         text = _PASSWORD.sub(_named_secret, text)
     if not re.search(r"[\w+/-]{24}", text):
@@ -56,6 +69,17 @@ def redact(text: str) -> str:
 
 def _hide(match: re.Match[str]) -> str:
     return match[1] + REDACTED + ("." if match[0].endswith(".") else "")
+
+
+def _hide_password(match: re.Match[str]) -> str:
+    return _hide(match) if _password_like(match[2]) else match[0]
+
+
+def _placed_secret(match: re.Match[str]) -> str:
+    value = match[2].strip("\"'")
+    if _REFERENCE.search(value) or re.search(r"(?i)password|^(?:pass|true|false)\W?$", value):
+        return match[0]
+    return _hide(match) if value == match[2] else match[1] + match[2].replace(value, REDACTED)
 
 
 def _named_secret(match: re.Match[str]) -> str:

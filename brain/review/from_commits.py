@@ -8,7 +8,8 @@ from brain.capture.commit import Finding
 from brain.capture.language_model import LanguageModel
 from brain.git import commits
 from brain.git.commits import Commit
-from brain.model.candidate import Candidate
+from brain.model.candidate import Action, Candidate
+from brain.model.entry import Entry
 from brain.model.text import shorten
 from brain.review.desk import Desk
 from brain.review.screening import screen
@@ -28,7 +29,10 @@ class Reader:
         finding = commit.examine(self.desk.repo, one, model, read_comments=read_comments)
         if self.undone:  # a change that lands again teaches again
             self.undone -= {screen(candidate).id for candidate in finding.candidates}
-        found = [*finding.candidates, *self._retirements(one)]
+        found = list(finding.candidates)
+        for reverted in self._reverted_by(one):
+            found += self._retirements(one, reverted)
+            found += (c for original in self._reverted_by(reverted) for c in self._reinstatements(one, original))
         return Finding(one, found, "" if found else finding.passed_over)
 
     def examine_all(self, hashes: Sequence[str]) -> Iterator[Finding]:
@@ -41,26 +45,29 @@ class Reader:
             if not candidate.edited and not candidate.evidence and candidate.origin in ("commit", "comment"):
                 self.desk.queue.withdraw(candidate.id)
 
-    def _retirements(self, revert: Commit) -> Iterator[Candidate]:
-        for reverted in self._reverted_by(revert):
-            # By its words as well as its hash: an entry's commit may have been rebased since it was approved.
-            taught = {screen(candidate).id for candidate in commit.examine(self.desk.repo, reverted).candidates}
-            taught |= {c.id for c in self.desk.queue.from_commit(reverted.hash) if c.action == "add"}
-            self.undone |= taught
-            citing = [key for key, cited in self.desk.index.cited().items() if reverted.hash.startswith(cited)]
-            for entry in self.desk.index.load(sorted(taught.union(citing))):
-                if entry.status == "active":
-                    yield Candidate(
-                        entry=replace(entry, source={"commit": revert.hash}),
-                        action="retire",
-                        target=entry.id,
-                        base=entry.digest,
-                        quote=f"Retire {entry.id}: {commit.message_of(revert).splitlines()[0]}",
-                        origin="commit",
-                        reason=f'the commit that taught it, "{shorten(reverted.subject, 60)}", was reverted',
-                        confidence=0.9,
-                        author=revert.author_email,
-                    )
+    def _entries_from(self, one: Commit, taught: set[str]) -> list[Entry]:
+        # By its words as well as its hash: an entry's commit may have been rebased since it was approved.
+        citing = [key for key, cited in self.desk.index.cited().items() if one.hash.startswith(cited)]
+        return self.desk.index.load(sorted(taught.union(citing)))
+
+    def _retirements(self, revert: Commit, reverted: Commit) -> Iterator[Candidate]:
+        taught = {screen(candidate).id for candidate in commit.examine(self.desk.repo, reverted).candidates}
+        taught |= {c.id for c in self.desk.queue.from_commit(reverted.hash) if c.action != "amend"}
+        self.undone |= taught
+        reason = f'the commit that taught it, "{shorten(reverted.subject, 60)}", was reverted'
+        for entry in self._entries_from(reverted, taught):
+            if entry.status == "active":
+                yield _change("retire", replace(entry, source={"commit": revert.hash}), revert, reason)
+
+    def _reinstatements(self, revert: Commit, original: Commit) -> Iterator[Candidate]:
+        """A revert has itself been reverted, so what the original commit taught holds again."""
+        again = [screen(candidate) for candidate in commit.examine(self.desk.repo, original).candidates]
+        self.undone -= {candidate.id for candidate in again}
+        yield from again
+        reason = f'the commit that taught it, "{shorten(original.subject, 60)}", is back'
+        for entry in self._entries_from(original, {candidate.id for candidate in again}):
+            if entry.status == "retired":
+                yield _change("amend", replace(entry, status="active"), revert, reason)
 
     def _reverted_by(self, revert: Commit) -> list[Commit]:
         repo = self.desk.repo
@@ -72,3 +79,17 @@ class Reader:
         key = commit.subject_key(tried)
         same = [one.hash for one in commits.read(repo, earlier, files=False) if commit.subject_key(one.subject) == key]
         return list(commits.read(repo, same[:1]))
+
+
+def _change(action: Action, entry: Entry, revert: Commit, reason: str) -> Candidate:
+    return Candidate(
+        entry=entry,
+        action=action,
+        target=entry.id,
+        base=entry.digest,
+        quote=f"{'Retire' if action == 'retire' else 'Reinstate'} {entry.id}: {commit.subject_of(revert)}",
+        origin="commit",
+        reason=reason,
+        confidence=0.9,
+        author=revert.author_email,
+    )

@@ -6,7 +6,8 @@ _TEMPORARY = re.compile(
     r"\b(?:for now|for the (?:moment|time being)|temporarily|short[- ]term|stop-?gap|wip|todo|fixme"
     r"|this (?:week|sprint)|(?:revert|remove) (?:this )?(?:later|once)"
     r"|temp(?:orary)?(?= (?:fix|hack|workaround|measure|solution|change|rule|pin)|[.,:;]|$)"
-    r"|until (?:we|upstream|next|the next|[^.\n]{1,50}\b(?:fixed|lands|ships|merged|resolved|upgraded)))\b"
+    r"|until (?:we (?:fix|drop|upgrade|migrate|remove|replace|switch|move|figure)|upstream|next|the next"
+    r"|[^.\n]{1,50}\b(?:fixed|lands|ships|merged|resolved|upgraded)))\b"
     r"|暂时|临时|一時的|暫定",
     re.IGNORECASE,
 )

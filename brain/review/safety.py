@@ -44,11 +44,14 @@ def assess(desk: Desk, candidates: list[Candidate], queue: list[Candidate]) -> l
     place = {candidate.id: number for number, candidate in enumerate(queue)}
     assessed = []
     for candidate in candidates:
-        # Of several wordings in the queue the first may be safe, unless another says the opposite.
+        # Of several wordings in the queue the first may be safe, unless another may say the opposite.
         rivals = [
             other
             for other in alike[candidate.id]
-            if other.approved or other.may_conflict or place[other.id] < place.get(candidate.id, len(queue))
+            if other.approved
+            or other.may_conflict
+            or other.same_code
+            or place[other.id] < place.get(candidate.id, len(queue))
         ]
         concerns = list(_concerns(candidate, facts, rivals))
         target = desk.index.get(candidate.target) if candidate.target else None

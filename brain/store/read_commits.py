@@ -7,9 +7,10 @@ from typing import Any, NamedTuple, Self
 from brain.store.cache import Cache, transaction
 from brain.store.places import Places
 
-_VERSION = 1  # raise it when the scorer changes
+_VERSION = 2  # raise it when the scorer changes
 _SCHEMA = """
 CREATE TABLE commits (hash TEXT PRIMARY KEY, score REAL, undoes TEXT) WITHOUT ROWID;
+CREATE TABLE captured (hash TEXT PRIMARY KEY, by_learn INTEGER) WITHOUT ROWID;
 CREATE TABLE tips (hash TEXT PRIMARY KEY) WITHOUT ROWID
 """
 
@@ -43,9 +44,10 @@ class ReadCommits:
     def add(self, scored: Iterable[Scored]) -> None:
         self._write("REPLACE INTO commits VALUES (?, ?, ?)", [(*row[:2], " ".join(row.undoes)) for row in scored])
 
-    def saw(self, hashes: Iterable[str]) -> None:
-        """Commits that were captured some other way than by `learn`."""
-        self._write("INSERT OR IGNORE INTO commits (hash) VALUES (?)", [(hash_,) for hash_ in hashes])
+    def saw(self, hashes: Iterable[str], *, by_learn: bool = False) -> None:
+        """Commits whose lessons have had their chance to be queued, which a dry run does not give them."""
+        statement = "INSERT INTO captured VALUES (?1, ?2) ON CONFLICT DO UPDATE SET by_learn = max(by_learn, ?2)"
+        self._write(statement, [(hash_, by_learn) for hash_ in hashes])
 
     def mark_tip(self, commit: str) -> None:
         """What leads to this commit does not count as newly pulled."""
@@ -56,15 +58,15 @@ class ReadCommits:
 
     def unread(self, hashes: list[str]) -> list[str]:
         def lacking(db: sqlite3.Connection) -> list[str]:
-            return [h for h in hashes if not db.execute("SELECT 1 FROM commits WHERE hash = ?", [h]).fetchone()]
+            return [h for h in hashes if not db.execute("SELECT 1 FROM captured WHERE hash = ?", [h]).fetchone()]
 
         return self._cache.use(lacking)
 
     def has_learned(self) -> bool:
-        return bool(self._rows("SELECT 1 FROM commits WHERE score NOT NULL LIMIT 1"))
+        return bool(self._rows("SELECT 1 FROM captured WHERE by_learn LIMIT 1"))
 
     def scored(self) -> set[str]:
-        return {hash_ for (hash_,) in self._rows("SELECT hash FROM commits WHERE score NOT NULL")}
+        return {hash_ for (hash_,) in self._rows("SELECT hash FROM commits")}
 
     def worthwhile(self) -> list[Scored]:
         """Those that teach something or undo something."""

@@ -45,17 +45,21 @@ def learn(
     form: Form = "text",
 ) -> None:
     """Propose the best lessons of the history so far."""
-    with progress.bar("Reading transcripts" if transcripts else "Reading commits") as advance:
-        result = api.learn(
-            api.open_project(),
-            since=since,
-            paths=path or [],
-            limit=limit,
-            transcripts=transcripts,
-            dry_run=dry_run,
-            use_model=model,
-            progress=advance,
-        )
+    try:
+        with progress.bar("Reading transcripts" if transcripts else "Reading commits") as advance:
+            result = api.learn(
+                api.open_project(),
+                since=since,
+                paths=path or [],
+                limit=limit,
+                transcripts=transcripts,
+                dry_run=dry_run,
+                use_model=model,
+                progress=advance,
+            )
+    except KeyboardInterrupt:
+        output.warn("Stopped." + ("" if transcripts else " Running it again goes on from here."))
+        raise
     output.report(result, form, partial(queue_views.learned, explain=explain))
 
 

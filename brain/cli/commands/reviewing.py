@@ -65,7 +65,7 @@ def dismiss(
 ) -> None:
     """Turn candidates down. They are not proposed again."""
     found = api.dismiss(api.open_project(), ids or [], everything=everything, kind=kind, source=source)
-    lines = [f"dismissed  {line(candidate.id, candidate.entry)}" for candidate in found]
+    lines = [f"dismissed  {queue_views.candidate_line(candidate)}" for candidate in found]
     output.report({"candidates": found}, form, lambda _: lines or ["Nothing to dismiss."])
 
 
