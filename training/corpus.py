@@ -14,6 +14,7 @@ from brain.git.repo import Repo
 
 DRAWN = Path(__file__).with_name("drawn.tsv")  # at random, within bands of length
 PICKED = Path(__file__).with_name("picked.tsv")  # as likely lessons, for more kinds and keys to learn from
+WRITTEN = Path(__file__).with_name("written.tsv")  # graded by the entries that they gave, not by their messages
 
 
 @dataclass(frozen=True)

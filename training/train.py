@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from corpus import DRAWN, PICKED, Example, flat, labelled, rows_of
+from corpus import DRAWN, PICKED, WRITTEN, Example, flat, labelled, rows_of
 from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression, Ridge
@@ -27,10 +27,10 @@ from brain.capture.scoring import features, scorer
 from brain.capture.scoring.features import Features
 
 MIN_EXAMPLES, MIN_REPOSITORIES = 6, 3  # a rarer feature would be one project's own word
-KEPT = {"worth": 9000, "point": 7000, "kind": 2500}  # the largest weights of each model
+KEPT = {"worth": 9000, "point": 7000, "kind": 2500, "written": 3000}  # the largest weights of each model
 RECALL = 0.88  # of grade 2 in unseen repositories, at the score that becomes a worth of 0.5
 STEEPNESS = 7.0  # from a predicted grade (0 to 1) to log-odds
-TO_MAJORITY = 0.7  # taken from gotcha's log-odds, so that it is predicted for about its true share of lessons, 60%
+TO_DECISION = 0.4  # added to its log-odds, as the labelled lessons hold more gotchas than the usual 60%
 FOLDS = 5
 
 
@@ -93,11 +93,19 @@ class Trainer:
             ),
             "point": self.sentences.weights(self._point(use[self.owners]), KEPT["point"]),
         }
-        kinded = use & np.isin(self.kinds, scorer.KINDS)
-        kinds = LogisticRegression(C=2, max_iter=1000).fit(self.messages.matrix[kinded], self.kinds[kinded])
-        for kind, vector, bias in zip(kinds.classes_, kinds.coef_, kinds.intercept_, strict=True):
-            weights[str(kind)] = self.messages.weights(vector, KEPT["kind"], bias - TO_MAJORITY * (kind == "gotcha"))
-        return weights
+        return weights | self._kinds(use & np.isin(self.kinds, scorer.KINDS))
+
+    def _kinds(self, use: Any) -> scorer.Weights:
+        """A word is penalised less, the more one-sided its counts are."""
+        matrix, traps = self.messages.matrix[use], self.kinds[use] == "gotcha"
+        shares = [np.asarray((matrix[side] > 0).sum(0)).ravel() + 4 * side.mean() for side in (traps, ~traps)]
+        scale = 0.5 + np.abs(np.log(shares[0] / shares[0].sum() * shares[1].sum() / shares[1]))
+        scale[[name[0] == "#" for name in self.messages.names]] = 1.0
+        model = LogisticRegression(max_iter=1000).fit(matrix.multiply(scale).tocsr(), self.kinds[use])
+        return {
+            str(kind): self.messages.weights(vector * scale, KEPT["kind"], bias + TO_DECISION * (kind == "decision"))
+            for kind, vector, bias in zip(model.classes_, model.coef_, model.intercept_, strict=True)
+        }
 
     def _grader(self, use: Any) -> Any:
         """Predicting the grade itself lets the arguable commits teach as well."""
@@ -146,6 +154,20 @@ class Trainer:
         return flags
 
 
+def fit_written(examples: list[Example]) -> dict[str, float]:
+    """Entries are cut with the other models, so their weights must have been saved first."""
+    scorer.shipped.cache_clear()
+    cut = [(example, found[0]) for example in examples if (found := lessons.read(example.message).lessons)]
+    rows = [scorer.as_written(scorer.judge(one.title, message.prose(one.body)), one.facts) for _, one in cut]
+    table = Table.of(rows, [example.repo for example, _ in cut])
+    model = Ridge(alpha=12).fit(table.matrix, [example.grade for example, _ in cut])
+    return table.weights(model.coef_, KEPT["written"], model.intercept_)
+
+
+def save(weights: scorer.Weights) -> None:
+    scorer.WEIGHTS.write_text(json.dumps(weights, indent=0, separators=(",", ":")) + "\n", encoding="utf-8")
+
+
 def report(name: str, flags: dict[str, list[bool]]) -> None:
     print(f"{name:34}", *(f"{figure} {np.mean(flags[figure]):.2f}" for figure in sorted(flags)), sep="  ", flush=True)
 
@@ -167,7 +189,8 @@ def main() -> None:
     print(f"{len(trainer.examples)} commits; threshold {threshold:.3f}")
     if not options.check:
         weights = trainer.fit(np.ones(len(trainer.examples), dtype=bool), threshold)
-        scorer.WEIGHTS.write_text(json.dumps(weights, indent=0, separators=(",", ":")) + "\n", encoding="utf-8")
+        save(weights)
+        save(weights | {"written": fit_written(list(labelled(options.clones, WRITTEN)))})
         return
     pooled: dict[str, list[bool]] = defaultdict(list)
     for repo in sorted(set(trainer.repos)):

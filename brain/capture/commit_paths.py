@@ -49,7 +49,7 @@ def choose(commit: Commit, text: str, changes: Callable[[], list[FileChange]]) -
         hits = {path: sum(name in diffs.get(path, "") for name in identifiers) for path in files}
         best = max(hits.values())
         files = [path for path in files if hits[path] * 2 >= best]
-        if len(files) > MAX_PATHS and (folder := posixpath.commonpath(files)) and not best:
+        if len(files) > MAX_PATHS and "/" in (folder := posixpath.commonpath(files)) and not best:
             return [folder]
         files.sort(key=lambda path: (-hits[path], -len(diffs.get(path, ""))))
     return sorted(files[:MAX_PATHS])

@@ -1,14 +1,16 @@
 """Cutting a message down to an entry: a title that states the lesson, and the sentences that carry it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from brain.capture.message import bare_subject, is_open
-from brain.capture.packing import LEANS_BACK, capitalised, pack, size
+from brain.capture.packing import LEANS_BACK, capitalised, joined, pack, size
+from brain.capture.scoring.features import Features
 from brain.capture.scoring.scorer import Judgement
 from brain.capture.wording import TITLE_LENGTH
 from brain.model.entry import Kind
 from brain.model.text import shorten
+from brain.model.words import STOP_WORDS
 
 LENGTH = 500  # characters of title and body together
 _TITLE_CHANCE = 0.15
@@ -24,9 +26,10 @@ _NAMES_NO_LESSON = re.compile(r"(?:[\w/.-]+: )?(?:fix|bug ?fix|update|improve|ad
 _CHATTER = re.compile(r"\bI\b|\bmy\b|\bguess\b|\bmaybe\b|\bthanks\b|https?://|:$|\b(?:above|below|following)\b")
 _NEEDS_CONTEXT = re.compile(
     r"\b(?:this|these|those|that (?:change|case|way)|here|above|below|now|currently|previous(?:ly)?|before|old|new"
-    r"|also|still|other|I|me|my|we|our|let's|the same|commit|PR|report(?:ed|s)?|tests?|fix(?:e[sd])?|see)\b"
+    r"|also|still|other|I|me|my|we|our|let's|current|the same|commit|PR|report(?:ed|s)?|tests?|fix(?:e[sd])?|see)\b"
     r"|#\d|https?:|\b[0-9a-f]{7,40}\b|[:?,!]$"
-    r"|^(?:it|the (?:problem|issue|bug|reason)|there|in|for|as|to|with|after|since|because|while|(?:al)?though|per"
+    r"|^(?:it|if|revert|the (?:problem|issue|bug|reason)|there|in|for|as|to|with|after|since|because|while"
+    r"|(?:al)?though|per"
     r"|note|\w+ly|further\w*|moreover|add|use|make|remove|switch|change|replace|move|set|check|update|keep|skip)\b",
     re.IGNORECASE,
 )
@@ -40,13 +43,15 @@ _TAIL = re.compile(
     r", (?:which|so|causing|leading|resulting|making|meaning|leaving)\b|; | [-—–]+ |: | (?:because|since) "
 )
 
+_SECOND_CLAUSE = re.compile(r"(?:,(?= so (?!that))|;|:)( .{25,})")  # it can follow the title as a sentence
+
 
 @dataclass(frozen=True)
 class Gist:
     title: str
     body: str
     quote: str  # the sentences that were drawn on, whole
-    clarity: float = 1.0  # from 0 to 1: how much of the point it keeps, and how well it reads alone
+    facts: Features = field(default_factory=dict)  # how it was cut, which bears on how well it reads alone
 
 
 def summarise(judged: Judgement, kind: Kind, title: str = "") -> Gist:
@@ -67,22 +72,33 @@ def summarise(judged: Judgement, kind: Kind, title: str = "") -> Gist:
         if title:
             # A sentence that is the whole title need not be said twice.
             used = [source] if texts[source].rstrip(".").lower().endswith(title.lower()) else []
-            pieces = pack(
-                texts, [0.0 if n in used else chance for n, chance in enumerate(chances)], LENGTH - size(title)
-            )
+            rest = list(texts)
+            if not used and (follows := _SECOND_CLAUSE.match(texts[source].partition(title[1:])[2])):
+                rest[source] = capitalised(follows[1].strip())
+            values = [0.0 if n in used else chance for n, chance in enumerate(chances)]
+            pieces = pack(rest, values, LENGTH - size(title))
             change = f"Change: {subject}."
     title = title or subject
-    body = " ".join(piece.text for piece in pieces)
+    body = joined(pieces)
     if size(title) + size(body) + size(change) <= LENGTH:
         body = f"{body}\n{change}".strip()
     taken = sorted([*used, *(piece.sentence for piece in pieces)])
-    gaps = sum(n > 0 and n - 1 not in taken for n in taken)
-    dangling = sum(bool(LEANS_BACK.match(texts[n])) for n in taken if n - 1 not in taken)
-    kept = judged.points[0] + sum(chances[n] for n in taken)
-    chatter = sum(bool(_CHATTER.search(texts[n])) for n in taken)
-    titled = 1.0 if change else 0.65 if _NAMES_NO_LESSON.match(title) else 0.9
-    clarity = kept * 0.9**gaps * 0.8 ** (dangling + chatter) * titled
-    return Gist(title, body, " ".join(texts[n] for n in taken), clarity)
+    facts = {
+        "worth": judged.odds / 3,
+        "point kept": judged.points[0] + sum(chances[n] for n in taken),
+        "best point": max(chances),
+        "share kept": len(taken) / len(texts),
+        "opening kept": float(0 in taken),
+        "gaps": sum(n > 0 and n - 1 not in taken for n in taken) / 2,
+        "dangling": sum(bool(LEANS_BACK.match(texts[n])) for n in taken if n - 1 not in taken) / 2,
+        "chatter": sum(bool(_CHATTER.search(texts[n])) for n in taken) / 2,
+        "clauses cut": sum(len(piece.text) < len(texts[piece.sentence]) - 20 for piece in pieces) / 2,
+        "listed": sum(judged.body[n].listed for n in taken) / 3,
+        "stated title": float(bool(change)),
+        "vague title": float(bool(_NAMES_NO_LESSON.match(title))),
+        kind: 0.5,
+    }
+    return Gist(title, body, " ".join(texts[n] for n in taken), facts)
 
 
 def _statement(sentence: str) -> str:
@@ -91,7 +107,7 @@ def _statement(sentence: str) -> str:
     if len(text) > TITLE_LENGTH:
         parts = 2 if re.match(r"(?:when|if|on)\b", text, re.IGNORECASE) else 1
         cuts = [text[: tail.start()] for tail in _TAIL.finditer(text) if 35 <= tail.start() <= TITLE_LENGTH]
-        text = next((cut for cut in cuts if len(cut.split(", ")) >= parts), "")
+        text = next((cut for cut in cuts if len(cut.split(", ")) >= parts and cut.split()[-1] not in STOP_WORDS), "")
     if (
         len(text) < 30
         or is_open(text)

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from brain.capture import comments, commit, lessons, message
 from brain.capture.commit_paths import is_incidental, is_supporting
-from brain.capture.scoring.scorer import judge
+from brain.capture.scoring.scorer import grade, judge
 from brain.git import commits
 from brain.git.commits import Commit
 from brain.git.repo import Repo
@@ -44,10 +44,9 @@ def _promise(lesson: lessons.Lesson) -> float:
     """How good an entry a lesson makes. The longest messages are worth most, but five sentences of one read badly."""
     if lesson.marked:
         return _MARKED
-    if lesson.confidence < CONFIDENT:
-        return lesson.confidence * lesson.clarity / 2
-    as_written = min(judge(lesson.title, message.prose(lesson.body)).worth, 0.999)
-    return max(0.1, 0.4 + math.log(as_written / (1 - as_written)) / 7) * (0.4 + 0.6 * lesson.clarity)
+    # The grades that it learnt from are of likely lessons, so it flatters the doubtful ones.
+    doubt = 1.0 if lesson.confidence >= CONFIDENT else lesson.confidence
+    return max(0.1, grade(judge(lesson.title, message.prose(lesson.body)), lesson.facts)) * doubt
 
 
 def _score(one: Commit) -> Scored:
@@ -117,7 +116,7 @@ class Chooser:
     def _standing(self, paths: list[str]) -> float:
         """How much a lesson on these files matters today."""
         live = [now for path in paths if not is_incidental(path) and (now := self._now(path))]
-        weights = [(0.75 + 0.25 * self.churn.get(path, 0.0)) * (0.7 if is_supporting(path) else 1.0) for path in live]
+        weights = [(0.85 + 0.15 * self.churn.get(path, 0.0)) * (0.7 if is_supporting(path) else 1.0) for path in live]
         return max(weights, default=0.5)
 
     def _reverted(self, one: Commit) -> bool:
@@ -153,7 +152,7 @@ class Chooser:
                 self.dropped.append((one, "its lines have been rewritten" if paths else "its files are gone"))
                 continue
             yield (
-                self._standing(paths) * (0.7 + 0.3 * share),
+                self._standing(paths) * (0.75 + 0.25 * share),
                 replace(candidate, entry=replace(candidate.entry, paths=paths)),
             )
 

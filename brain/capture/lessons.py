@@ -1,16 +1,17 @@
 """What a commit message teaches: its marker lines, the reason for a revert, or what the scorer finds in its prose."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from brain.capture import gist, languages, markers, message, wording
+from brain.capture.scoring.features import Features
 from brain.capture.scoring.scorer import Judgement, judge
 from brain.model.candidate import Candidate, Origin
 from brain.model.entry import Entry, Kind
 from brain.model.text import shorten
 
 MARKED = 0.95  # the confidence of what a writer has marked
-WORTH = 0.42  # low enough to miss few lessons; the doubtful ones come last in the queue, and are never safe
+WORTH = 0.38  # low enough to miss few lessons; the doubtful ones come last in the queue, and are never safe
 
 _OWN_LESSON = 0.7  # the worth at which one part of a long squashed message stands alone
 _STATED = "its message states a reason"
@@ -42,7 +43,7 @@ class Lesson:
     quote: str
     reason: str
     confidence: float
-    clarity: float = 1.0
+    facts: Features = field(default_factory=dict)  # see `Gist`
     marked: bool = False
     modelled: bool = False
 
@@ -125,7 +126,13 @@ def _revert(tried: str, subject: str, body: str) -> Reading:
     return Reading(
         [
             Lesson(
-                "gotcha", short.title, body, quote, "it reverts a change and says why", round(max(judged.worth, 0.6), 2)
+                "gotcha",
+                short.title,
+                body,
+                quote,
+                "it reverts a change and says why",
+                round(max(judged.worth, 0.6), 2),
+                short.facts,
             )
         ]
     )
@@ -137,9 +144,7 @@ def _inferred(subject: str, body: str) -> Reading:
         kind = kind_of(judged)
         short = gist.summarise(judged, kind)
         confidence = min(judged.worth, MARKED - 0.01) if reason != _STATED else _STATED_CONFIDENCE
-        return Reading(
-            [Lesson(kind, short.title, short.body, short.quote, reason, round(confidence, 2), short.clarity)]
-        )
+        return Reading([Lesson(kind, short.title, short.body, short.quote, reason, round(confidence, 2), short.facts)])
     if not judged.body:
         return Reading([], "its message says what changed, but not why")
     what = (
@@ -180,5 +185,4 @@ def kind_of(judged: Judgement) -> Kind:
         return judged.kind
     if _RULE.search(text) or _PLAIN_RULE.match(text):
         return "convention"
-    chosen = wording.DECIDED.search(text) or (wording.CHOICE.search(text) and not wording.TRAP.search(text))
-    return "decision" if chosen else judged.kind
+    return "decision" if wording.DECIDED.search(text) else judged.kind

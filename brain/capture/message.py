@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
-from brain.model.words import CJK
+from brain.model.words import CJK, STOP_WORDS
 
 BULLET = re.compile(r"\s*(?:[-*+•]|\d{1,2}[.)])\s+")
 
+_WRAPPED_AT = 60  # the narrowest that people wrap
 _REFERENCE = r"(?:[\w./-]*#\d+|gh-\d+|https?://\S+)"
 _TRAILER = re.compile(
     r"\s*(?:[\w-]+-(?:by|to|id|url|on|in|with|from|session|file|up)|cc|bug|refs?|link|see[- ]also|issue|pr|rig|role"
@@ -62,7 +64,9 @@ def sentences(paragraph: str) -> list[str]:
     """A full stop inside quotes, code or brackets ends nothing, unless they are never closed."""
     found: list[str] = []
     for piece in filter(None, map(str.strip, _SENTENCE_END.split(paragraph))):
-        if found and len(found[-1]) < 300 and is_open(found[-1]) and not is_open(f"{found[-1]} {piece}"):
+        last = found[-1] if found else ""
+        closes = len(last) < 300 and is_open(last) and not is_open(f"{last} {piece}")
+        if closes or (piece[0].islower() and last.endswith(("...)", "?)", "etc.)", "e.g.)"))):
             found[-1] += f" {piece}"
         else:
             found.append(piece)
@@ -79,6 +83,17 @@ def _reads_as_prose(lines: list[str]) -> bool:
     return len(tokens) > 5 and sum(token.rstrip(",.").isalpha() for token in tokens) >= len(tokens) * 0.8
 
 
+def _stopped(lines: list[str]) -> list[str]:
+    """Some people write a statement a line, without full stops. A line that wrapping did not end gets one."""
+    width = max([_WRAPPED_AT, *(len(line) for line in lines if len(line) <= 100)])
+    for number, (line, following) in enumerate(pairwise(list(lines))):
+        last, first = line.split()[-1], following.split()[0]
+        had_room = len(line) + len(first) < width - 12 or len(line) > 100
+        if had_room and re.fullmatch(r"[A-Z][a-z']*,?", first) and last[-1].isalnum() and last not in STOP_WORDS:
+            lines[number] = f"{line.rstrip()}." if line.isascii() else line
+    return lines
+
+
 def prose(body: str) -> list[Sentence]:
     body = re.sub(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1[ \t]*$|\Z)|<!--.*?-->|<details>.*?</details>", "", body)
     found: list[Sentence] = []
@@ -88,10 +103,10 @@ def prose(body: str) -> list[Sentence]:
 
     def close() -> None:
         set_off = not listed and all(line.startswith(("  ", "\t", ">")) for line in block)
-        lines = [line.lstrip("> \t") for line in block]
+        lines = [line for line in (line.lstrip("> \t") for line in block) if line.strip()]
         if block and not _ROUTINE_SECTION.match(heading) and (not set_off or _reads_as_prose(lines)):
             number = found[-1].paragraph + 1 if found else 0
-            text = re.sub(r"\[([^\]]+)\]\(https?://[^)\s]+\)", r"\1", " ".join(unwrap(lines).split()))
+            text = re.sub(r"\[([^\]]+)\]\(https?://[^)\s]+\)", r"\1", " ".join(unwrap(_stopped(lines)).split()))
             found.extend(
                 Sentence(said, number, listed, heading) for said in sentences(text) if re.search(r"\w\w", said)
             )
@@ -135,4 +150,6 @@ def bare_subject(subject: str) -> str:
     """A subject without its conventional-commit type and its pull-request or issue numbers."""
     types = "feat|fix|chore|docs|refactor|perf|test|build|ci|style"
     bare = re.sub(rf"^(?:{types})(?:\([^)]*\))?!?:\s*", "", subject, flags=re.IGNORECASE)
-    return re.sub(r"(?:\s*\((?:[\w -]*#\d+|[A-Za-z]+-[\w.]*\d[\w.]*)\))+$", "", bare).strip().rstrip(".") or subject
+    bare = re.sub(r"(?:\s*\((?:[\w -]*#\d+|[A-Za-z]+-[\w.]*\d[\w.]*)\))+$", "", bare)
+    bare = re.sub(r"(?i)[.,;] (?:fix(?:es)?|closes?|resolves?|see|refs?) #\d+\.?$", "", bare)
+    return bare.strip().rstrip(".") or subject

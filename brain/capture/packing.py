@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from brain.capture.message import is_open
 from brain.model.text import shorten
+from brain.model.words import STOP_WORDS
 
 _BESIDE_THE_POINT = 0.006  # of the best sentence's value: below this a sentence is left out even where it fits
 _SURE = 1.3  # prefers one likely sentence to several unlikely ones
@@ -17,10 +18,18 @@ LEANS_BACK = re.compile(
     r"|so|also|thus|hence|therefore|instead|otherwise|then|such|both|and|as a result|in (?:this|that) case)\b",
     re.IGNORECASE,
 )
+_TIE = re.compile(
+    r"^(?:(?:also|additionally|again|anyway|besides|moreover|furthermore|finally|what's more|in addition(?! to)"
+    r"|second(?:ly)?(?=,)|and|but),? )(?=\S+ \S)",
+    re.IGNORECASE,
+)
+_OPENING_WORDS = STOP_WORDS | {"otherwise", "however", "without", "only", "now", "using", "even", "no", "not", "once"}
+_LOST_ITS_END = re.compile(r"\b(?:in|at|by|from|of|the|see):?$")
 # References to other places, which an entry's reader cannot use.
 _POINTER = re.compile(
     r" ?\((?:see|cf\.|commit)[ ,][^()]*\)| ?\((?:[\w/]*#\d+[, ]*|https?://[^\s()]+)+\)| ?\[\^?\d\](?=[ .,]|$)"
-    r"""|(?<=[0-9a-f]{7}) \((?:[^()]+, \d{4}-\d\d-\d\d|"[^"]+")\)|,? \(?(?:see(?: also)?)?:?$""",
+    r"""|(?<=[0-9a-f]{7}) \((?:[^()]+, \d{4}-\d\d-\d\d|"[^"]+")\)|,? \(?(?:see(?: also)?)?:?$"""
+    r"|(?:, (?:see|as) [^,]{0,40}|[, ]+(?:at|here|like this|as follows|for example|e\.g\.)):$",
     re.IGNORECASE,
 )
 _ISSUE_URL = re.compile(r"https://github\.com/[\w.-]+/([\w.-]+)/(?:issues|pull)/(\d+)(?:#[\w-]+)?")
@@ -59,6 +68,8 @@ def pack(texts: list[str], chances: list[float], room: int) -> list[Piece]:
         0.0 if text.endswith(":") and len(text) < 60 and 0 < v < max(value) else v
         for text, v in zip(texts, value, strict=True)
     ]
+    # "This was agreed in" led to a link on a line of its own.
+    value = [0.0 if _LOST_ITS_END.search(text) and v < max(value) else v for text, v in zip(texts, value, strict=True)]
     floor = max(value) * _BESIDE_THE_POINT
     packings: dict[int, tuple[float, list[Piece]]] = {0: (0.0, [])}
     for n, text in enumerate(texts):
@@ -93,9 +104,17 @@ def _wordings(sentence: str, room: int) -> Iterator[tuple[str, float]]:
             yield _closed(capitalised(tail)), kept * weight / (weight + len(head)) * _WHOLE_IS_BETTER
 
 
+def joined(pieces: list[Piece]) -> str:
+    """The pieces as a paragraph. A word that ties one to a sentence that was left out goes too."""
+    taken = {piece.sentence for piece in pieces}
+    texts = (piece.text if piece.sentence - 1 in taken else _TIE.sub("", piece.text) for piece in pieces)
+    return " ".join(map(capitalised, texts))
+
+
 def capitalised(text: str) -> str:
     """For a clause that now opens a sentence. A name from the code keeps its case."""
-    return text[0].upper() + text[1:] if re.match(r"[a-z]+(?:'\w+)? ", text) else text
+    first = re.match(r"([a-z]+)(?:'\w+)?,? ", text)
+    return text[0].upper() + text[1:] if first and first[1] in _OPENING_WORDS else text
 
 
 def _closed(sentence: str) -> str:

@@ -1,4 +1,4 @@
-"""Three small linear models: does a message teach something, which sentence holds the point, and what kind is it.
+"""Small linear models: does a message teach something, where is its point, what kind is it, and does it read well.
 
 `features` turns prose into numbers, for `scorer` and for `training/train.py` alike.
 `weights.json` is that script's output.

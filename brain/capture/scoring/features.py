@@ -92,6 +92,14 @@ def _bag(grams: set[str] | frozenset[str], power: float) -> Features:
     return dict.fromkeys(grams, (len(grams) + 10) ** -power)
 
 
+def _of_subject(subject: str) -> Features:
+    """Its conventional-commit type, and the word that it starts with after any prefix."""
+    parts = re.match(
+        r"(?:(feat|fix|chore|docs|refactor|perf|test|build|ci)\b)?(?:[\w/., ()!-]{0,30}: )?\W*([a-z]*)", subject.lower()
+    )
+    return {f"#type {parts[1] or ''}": 0.5, f"#verb {stem(parts[2])}": 0.5} if parts else {}
+
+
 def of_message(subject: Read, body: list[Read]) -> Features:
     grams = {f"subject: {gram}" for gram in subject.grams if " " not in gram}.union(*(read.grams for read in body))
     length = sum(read.length for read in body)
@@ -101,6 +109,7 @@ def of_message(subject: Read, body: list[Read]) -> Features:
         **{f"#{family}": math.log1p(count) / 2 for family, count in families.items()},
         **{f"#{family} share": 4 * count / (length + 20) for family, count in families.items()},
         **{f"#subject {family}": 0.4 for family in subject.families},
+        **_of_subject(subject.sentence.text),
         "#length": math.log(length + 4) / 2,
         "#unlisted": math.log(length - listed + 4) / 2,
         "#listed share": listed / (length + 1),
@@ -139,3 +148,16 @@ def of_sentences(subject: Read, body: list[Read]) -> list[Features]:
             }
         )
     return found
+
+
+def of_entry(title: Read, body: list[Read], facts: Features) -> Features:
+    """An entry as it would be written. `facts` say how it was cut from its message."""
+    openings = {f"opens: {gram}": 0.2 for read in body for gram in read.grams if gram.startswith("^ ")}
+    return (
+        of_message(title, body)
+        | {f"title: {gram}": 0.2 for gram in title.grams}
+        | {f"first: {gram}": 0.1 for read in body[:1] for gram in read.grams if " " not in gram or gram[0] == "^"}
+        | openings
+        | {"#title length": math.log(title.length + 1) / 2, "#sentences": len(body) / 4}
+        | {f"#{name}": value for name, value in facts.items()}
+    )

@@ -14,7 +14,7 @@ from brain.model.entry import Kind
 WEIGHTS = Path(__file__).with_name("weights.json")
 KINDS: tuple[Kind, ...] = ("gotcha", "decision", "convention")
 
-Weights = dict[str, dict[str, float]]  # for `worth`, `point` and each kind: each feature's weight
+Weights = dict[str, dict[str, float]]  # for `worth`, `point`, `written` and each kind: each feature's weight
 
 
 @cache
@@ -44,9 +44,14 @@ class Judgement:
         return features.of_message(*self.reads)
 
     @cached_property
+    def odds(self) -> float:
+        """The log-odds of its worth, within bounds."""
+        return max(-7.0, min(7.0, _score(self.weights["worth"], self._message)))
+
+    @property
     def worth(self) -> float:
         """Roughly the chance that it holds lasting knowledge, rather than none."""
-        return 1 / (1 + math.exp(-_score(self.weights["worth"], self._message)))
+        return 1 / (1 + math.exp(-self.odds))
 
     @cached_property
     def kind(self) -> Kind:
@@ -57,6 +62,15 @@ class Judgement:
         """The chance that the subject, and then each sentence, is the one that holds the point."""
         odds = [math.exp(_score(self.weights["point"], found)) for found in features.of_sentences(*self.reads)]
         return [one / sum(odds) for one in odds]
+
+
+def as_written(entry: Judgement, facts: Features) -> Features:
+    return features.of_entry(*entry.reads, facts | {"worth as written": entry.odds / 3})
+
+
+def grade(entry: Judgement, facts: Features) -> float:
+    """From about 0 to 2: how likely a maintainer is to approve an entry as it is written."""
+    return _score(entry.weights["written"], as_written(entry, facts))
 
 
 def judge(subject: str, body: list[Sentence], weights: Weights | None = None) -> Judgement:
