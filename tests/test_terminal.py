@@ -89,3 +89,14 @@ def test_setup_asks_about_rule_files_and_history(plain):
     plain.write("CLAUDE.md", "- Never edit generated files.\n")
     assert "history so far?" in typing(plain, "\nn\n", "setup", ready="[Y/n]")
     assert len(plain.queue()) == 1
+
+
+def test_a_section_or_a_file_with_one_key(repo):
+    rules = {"Tests": ["mocks", "sleeps"], "Data": ["floats", "nulls"], "Style": ["tabs", "globals"]}
+    repo.write(
+        "AGENTS.md", "".join(f"## {h}\n" + "".join(f"- Never use {x}.\n" for x in xs) for h, xs in rules.items())
+    )
+    repo.brain("import")
+    screen = typing(repo, "DuDAsF")
+    assert "3 approved, 2 dismissed, 1 waiting" in screen
+    assert repo.waiting() == ["Style: Never use tabs"]

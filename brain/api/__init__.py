@@ -15,13 +15,16 @@ from typing import Any
 _HOMES = {
     "api.diagnosis": "Check Diagnosis doctor",
     "api.drafts": "draft_text parse_draft",
+    "api.exporting": "Exported export",
+    "api.importing": "import_rules",
     "api.learning": "Learned learn",
+    "api.migrating": "Migrated migrate",
     "api.pending": "catch_up",
     "api.project": "Project log_failure open_project",
-    "api.proposing": "Captured PassedOver add capture capture_transcript extract_commit import_rules",
+    "api.proposing": "Captured PassedOver add capture capture_transcript extract_commit",
     "api.reading": "Entries conversation_start list_entries search show why",
-    "api.reviewing": "Review approve approve_for_agent candidates_for_agent dismiss promote_candidates restore review "
-    "revise share undo",
+    "api.reviewing": "Review approve approve_for_agent approve_together candidates_for_agent dismiss "
+    "promote_candidates restore review revise share undo",
     "api.settings": "Config SettingValue config configure workflows",
     "api.setting_up": "SetupReport init setup uninstall",
     "api.standing": "ApprovalRate StatusReport status",

@@ -3,8 +3,13 @@ from brain.api.diagnosis import Diagnosis as Diagnosis
 from brain.api.diagnosis import doctor as doctor
 from brain.api.drafts import draft_text as draft_text
 from brain.api.drafts import parse_draft as parse_draft
+from brain.api.exporting import Exported as Exported
+from brain.api.exporting import export as export
+from brain.api.importing import import_rules as import_rules
 from brain.api.learning import Learned as Learned
 from brain.api.learning import learn as learn
+from brain.api.migrating import Migrated as Migrated
+from brain.api.migrating import migrate as migrate
 from brain.api.pending import catch_up as catch_up
 from brain.api.project import Project as Project
 from brain.api.project import log_failure as log_failure
@@ -15,7 +20,6 @@ from brain.api.proposing import add as add
 from brain.api.proposing import capture as capture
 from brain.api.proposing import capture_transcript as capture_transcript
 from brain.api.proposing import extract_commit as extract_commit
-from brain.api.proposing import import_rules as import_rules
 from brain.api.reading import Entries as Entries
 from brain.api.reading import conversation_start as conversation_start
 from brain.api.reading import list_entries as list_entries
@@ -25,6 +29,7 @@ from brain.api.reading import why as why
 from brain.api.reviewing import Review as Review
 from brain.api.reviewing import approve as approve
 from brain.api.reviewing import approve_for_agent as approve_for_agent
+from brain.api.reviewing import approve_together as approve_together
 from brain.api.reviewing import candidates_for_agent as candidates_for_agent
 from brain.api.reviewing import dismiss as dismiss
 from brain.api.reviewing import promote_candidates as promote_candidates

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from brain.api.aftermath import re_exports
 from brain.api.pending import at_desk, promote_automatically
 from brain.api.project import Project
 from brain.capture import text as text_source
@@ -165,26 +166,7 @@ def _files_named(project: Project, text: str) -> list[str]:
     return sorted({word for word in words if len(word) < 200 and project.places.repo.path(word).exists()})
 
 
-def import_rules(
-    project: Project, paths: Iterable[str | os.PathLike[str]] = (), *, kind: str | None = None, dry_run: bool = False
-) -> Captured:
-    """Propose each rule in these files, or in all the rule files that the repository has."""
-    from brain.capture import rule_file
-
-    repo = project.places.repo
-    wanted = kind_named(kind) if kind else None
-    proposals, passed_over, problems = [], [], []
-    for path in project.relatives(paths) or rule_file.discover(repo):
-        try:
-            found = [screen(proposal) for proposal in rule_file.propose(repo, path, wanted)]
-        except BrainError as error:
-            problems.append(Problem(path, " ".join([error.message.removeprefix(path).strip(), error.hint]).strip()))
-            continue
-        proposals += found
-        passed_over += [] if found else [PassedOver(path, "it holds no rules")]
-    return replace(queue(project, proposals, dry_run=dry_run), passed_over=passed_over, problems=problems)
-
-
+@re_exports
 def add(project: Project, entry: Entry, *, scope: Scope = "repo") -> gate.Promotion:
     """Write a person's own entry at once. Its id is made from its words."""
     if scope not in SCOPES:

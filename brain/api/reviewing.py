@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from brain.api.aftermath import re_exports
 from brain.api.pending import at_desk
 from brain.api.project import Project, several
 from brain.git import hooks
@@ -95,6 +96,15 @@ def _why_empty(desk: Desk) -> str:
     return f"{last} was not captured: {why}. `brain extract-commit` reads it."
 
 
+def _selected(
+    project: Project, desk: Desk, kind: str | None, source: str | None, section: str | None
+) -> list[Candidate]:
+    found = _matching(project, branches.waiting(desk)[0], kind, source)
+    if section is None:
+        return found
+    return [c for c in found if c.origin == "file" and f" / {section.casefold()} / " in f" / {c.section.casefold()} / "]
+
+
 def _check_selection(names: list[str], *bulk: object) -> None:
     if names and any(bulk):
         raise UsageError("Give either ids, or a selection such as --all, not both.")
@@ -102,6 +112,7 @@ def _check_selection(names: list[str], *bulk: object) -> None:
         raise UsageError("Say which candidates: their ids, or a selection such as --all.", "`brain review` lists them.")
 
 
+@re_exports
 def approve(
     project: Project,
     ids: Iterable[str] = (),
@@ -110,20 +121,19 @@ def approve(
     everything: bool = False,
     kind: str | None = None,
     source: str | None = None,
+    section: str | None = None,
     supersedes: str | None = None,
 ) -> gate.Promotion:
     """A person's approval: of named candidates, or in bulk of this branch's."""
     names = several(ids)
-    _check_selection(names, safe, everything, kind, source)
+    _check_selection(names, safe, everything, kind, source, section)
     if safe and everything:
         raise UsageError("Give either --safe or --all, not both.")
     if supersedes and len(names) != 1:
         raise UsageError("Name exactly one candidate to supersede an entry with.")
     with at_desk(project) as desk:
         if not names:
-            return gate.promote(
-                desk, _matching(project, branches.waiting(desk)[0], kind, source), "safe" if safe else "bulk"
-            )
+            return gate.promote(desk, _selected(project, desk, kind, source, section), "safe" if safe else "bulk")
         candidates = _named(desk, names)
         if supersedes:
             old = desk.index.named(supersedes)
@@ -133,6 +143,13 @@ def approve(
         return gate.promote(desk, candidates, "id")
 
 
+@re_exports
+def approve_together(project: Project, ids: Iterable[str]) -> gate.Promotion:
+    """Named candidates that a person has not read one by one, such as a whole file's. It counts as bulk approval."""
+    with at_desk(project) as desk:
+        return gate.promote(desk, _named(desk, several(ids)), "bulk")
+
+
 def candidates_for_agent(project: Project, ids: Iterable[str]) -> tuple[list[Candidate], bool]:
     """The candidates that an agent asks to have approved, and whether a person must say yes first."""
     with at_desk(project) as desk:
@@ -140,6 +157,7 @@ def candidates_for_agent(project: Project, ids: Iterable[str]) -> tuple[list[Can
         return candidates, not gate.allows(desk.settings, "agent")
 
 
+@re_exports
 def approve_for_agent(project: Project, ids: Iterable[str], *, confirmed: bool) -> gate.Promotion:
     """Approve at an agent's request: because a person has `confirmed` it, or else because this clone allows it."""
     with at_desk(project) as desk:
@@ -162,12 +180,13 @@ def dismiss(
     everything: bool = False,
     kind: str | None = None,
     source: str | None = None,
+    section: str | None = None,
 ) -> list[Candidate]:
     """Say no for good: these words are not proposed again."""
     names = several(ids)
-    _check_selection(names, everything, kind, source)
+    _check_selection(names, everything, kind, source, section)
     with at_desk(project) as desk:
-        chosen = _named(desk, names) if names else _matching(project, branches.waiting(desk)[0], kind, source)
+        chosen = _named(desk, names) if names else _selected(project, desk, kind, source, section)
         return decisions.dismiss(desk, chosen)
 
 
@@ -189,6 +208,7 @@ def revise(project: Project, id_: str, entry: Entry) -> Candidate:
         return safety.assess(desk, [revised], branches.waiting(desk)[0])[0]
 
 
+@re_exports
 def undo(project: Project, id_: str | None = None) -> decisions.Undone:
     """Take back the last command's approvals or dismissals, or the decision on one candidate."""
     with at_desk(project) as desk:
@@ -201,6 +221,7 @@ def undo(project: Project, id_: str | None = None) -> decisions.Undone:
         return decisions.undo(desk, [record])
 
 
+@re_exports
 def restore(project: Project, ids: Iterable[str] = ()) -> list[Entry]:
     """Write again approved entries that were lost before they were committed, or the named ones."""
     with at_desk(project) as desk:
@@ -213,6 +234,7 @@ def restore(project: Project, ids: Iterable[str] = ()) -> list[Entry]:
         return decisions.restore(desk, records)
 
 
+@re_exports
 def share(project: Project, ids: Iterable[str] = ()) -> list[Entry]:
     """Move the automatically promoted entries, or the named clone-scope ones, into `.brain/`."""
     with at_desk(project) as desk:

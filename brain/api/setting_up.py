@@ -116,9 +116,10 @@ def _record_consent(places: Places, report: SetupReport, *, newly_chosen: bool) 
 
 
 def _not_imported(project: Project) -> list[str]:
-    from brain.api.proposing import import_rules
+    from brain.api.importing import import_rules
 
-    return sorted({candidate.entry.source["file"] for candidate in import_rules(project, dry_run=True).candidates})
+    found = import_rules(project, dry_run=True).candidates
+    return sorted({candidate.entry.source["file"] for candidate in found if candidate.action == "add"})
 
 
 def uninstall(project: Project) -> SetupReport:

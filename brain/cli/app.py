@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from brain import __version__, worker
-from brain.cli.commands import proposing, reading, reviewing, setting_up
+from brain.cli.commands import exchanging, proposing, reading, reviewing, setting_up
 from brain.model.errors import UsageError
 
 app = typer.Typer(
@@ -38,9 +38,9 @@ GROUPS: dict[str, dict[str, Callable[..., None]]] = {
         "learn": proposing.learn,
         "extract-commit": proposing.extract_commit,
         "capture": proposing.capture,
-        "import": proposing.import_,
         "add": proposing.add,
     },
+    "Import and export": {"import": exchanging.import_, "migrate": exchanging.migrate, "export": exchanging.export},
     "Read": {
         "search": reading.search,
         "why": reading.why,

@@ -45,6 +45,7 @@ OnlySource = Annotated[
         help="Only from commit, comment, file, capture, transcript or agent; or from this rule file or commit.",
     ),
 ]
+OnlySection = Annotated[str | None, typer.Option("--section", metavar="HEADING", help="Only rules under this heading.")]
 Paths = Annotated[list[str] | None, typer.Option("--path", help="A file, folder or glob that it is about. Repeatable.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the candidates without queueing them.")]
 CandidateIds = Annotated[

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
 from brain import api
 from brain.cli.entry_views import line
@@ -31,7 +32,9 @@ def _described(candidate: api.Candidate) -> Iterator[str]:
     ]
     was = f"it now says: {one_line(candidate.replaces)}" if candidate.action == "amend" else ""
     why = f"because {candidate.reason}" if candidate.action != "add" else ""
-    yield from (f"    {text}" for text in (*entry.body.split("\n"), was, why, " · ".join(filter(None, where))) if text)
+    yield from (
+        f"    {text}" for text in (*entry.detail.split("\n"), was, why, " · ".join(filter(None, where))) if text
+    )
     yield from _concerns(candidate)
     for other in candidate.look_alikes:
         verb = "may conflict with" if other.may_conflict else "looks like" + ", on the same code," * other.same_code
@@ -98,7 +101,6 @@ def captured(result: api.Captured, *, explain: bool = False) -> Iterator[str]:
     yield from _proposed(result.candidates, explain=explain)
     if explain and (result.candidates or len(result.passed_over) > 1):
         yield from _passed_over(result.passed_over)
-    standings = Counter(candidate.standing for candidate in result.candidates)
     if len(result.passed_over) == 1 and not result.candidates and not result.known:
         [passed] = result.passed_over
         name = (
@@ -106,6 +108,13 @@ def captured(result: api.Captured, *, explain: bool = False) -> Iterator[str]:
         )
         yield f"Nothing in {name}: {passed.reason}."
         return
+    yield from _totals(result)
+    if result.passed_over:
+        yield f"{len(result.passed_over)} gave nothing" + ("." if explain else "; --explain says why.")
+
+
+def _totals(result: api.Captured) -> Iterator[str]:
+    standings = Counter(candidate.standing for candidate in result.candidates)
     if result.dry_run:
         yield f"Found {counted(len(result.candidates), 'candidate')}; a dry run queues nothing."
     elif standings["waiting"]:
@@ -117,8 +126,14 @@ def captured(result: api.Captured, *, explain: bool = False) -> Iterator[str]:
         yield f"Already {result.known[0].standing}: {result.known[0].id}  {result.known[0].entry.title}"
     elif known:
         yield f"Already known: {', '.join(f'{count} {standing}' for standing, count in known.items())}."
-    if result.passed_over:
-        yield f"{len(result.passed_over)} gave nothing" + ("." if explain else "; --explain says why.")
+
+
+def imported(result: api.Captured) -> Iterator[str]:
+    """Under the name of each file."""
+    for file, found in groupby(result.candidates, lambda candidate: candidate.entry.source.get("file")):
+        yield from (f"{file}", *(f"  {candidate_line(candidate)}" for candidate in found))
+    yield from (f"Nothing in {passed.source}: {passed.reason}." for passed in result.passed_over)
+    yield from _totals(result) if result.candidates or result.known else []
 
 
 def promotion(result: api.Promotion) -> Iterator[str]:
@@ -131,8 +146,18 @@ def promotion(result: api.Promotion) -> Iterator[str]:
         yield result.held_back or "Nothing to approve."
     if result.files:
         yield from ("", f"Wrote {counted(len(result.files), 'file')} in .brain/. To commit:", f"    {COMMIT_HINT}")
+    if result.exported:
+        yield f"Exported again, and also to commit: {', '.join(result.exported)}"
 
 
 def undone(result: api.Undone) -> Iterator[str]:
     yield from [f"waiting again  {candidate_line(c)}" for c in result.candidates] or ["Nothing to undo."]
     yield from (f"took back the change to {file}" for file in result.files)
+    yield from (f"exported {file} again" for file in result.exported)
+
+
+def migrated(result: api.Migrated) -> Iterator[str]:
+    if result.moved_to:
+        yield f"{'Would move' if result.dry_run else 'Moved'} {result.tool}'s .brain/ to {result.moved_to}/, unchanged."
+    yield from list(captured(result)) or [f"Found no entries of {result.tool}."]
+    yield from result.advice

@@ -27,7 +27,9 @@ def card(candidate: api.Candidate, position: str) -> RenderableType:
         facts.add_row("it now says", text(candidate.replaces, "red"))
     sources = ", ".join(describe_source(source) for source in (entry.source, *candidate.evidence))
     facts.add_row("from", text(" · ".join(filter(None, [sources, entry.created, candidate.author]))))
-    if normalise(candidate.quote).replace(".", "") not in normalise(entry.text).replace(".", ""):
+    if candidate.origin != "file" and normalise(candidate.quote).replace(".", "") not in normalise(entry.text).replace(
+        ".", ""
+    ):
         facts.add_row("quote", text(shorten(candidate.quote, 600), "italic"))
     facts.add_row(
         "paths", text(", ".join(entry.paths) or "none") + (" · served whatever the task" if entry.always else "")
@@ -41,7 +43,7 @@ def card(candidate: api.Candidate, position: str) -> RenderableType:
         facts.add_row(Text("not safe", "not dim yellow"), text(concern.detail, "yellow"))
     if candidate.safe:
         facts.add_row(Text("safe", "not dim green"), Text("it meets every condition", "green"))
-    words = _side_by_side(entry, rival) if rival else _words(entry.title, entry.body)
+    words = _side_by_side(entry, rival) if rival else _words(entry.title, entry.detail)
     return Group("", Rule(heading, align="left", style="dim"), words, Padding(facts, (1, 0), expand=False))
 
 

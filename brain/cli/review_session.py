@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from rich.console import Console
 from rich.text import Text
@@ -17,6 +18,8 @@ HELP = {
     "e": "edit it in your editor",
     "k": "change its kind",
     "r": "approve it as the replacement of a look-alike entry, which is superseded",
+    "A": "approve the rest of this section of its rule file (D dismisses it)",
+    "F": "approve the rest of its rule file (X dismisses it)",
     "s": "skip it for now (space too)",
     "u": "undo your last step",
     "q": "quit; the rest stay in the queue",
@@ -31,7 +34,7 @@ class Session:
         self.look = look
         self.console = Console(highlight=False, markup=False, emoji=False)
         self.order = [candidate.id for candidate in review.candidates]
-        self.steps: list[tuple[str, str]] = []  # each candidate's id, and what was done with it
+        self.steps: list[tuple[list[str], str]] = []  # for each key pressed: the ids, and what was done with them
 
     def run(self) -> None:
         try:
@@ -45,8 +48,21 @@ class Session:
     def _current(self) -> api.Candidate | None:
         """The first in the original order that still waits. Another terminal may have decided some."""
         waiting = {candidate.id: candidate for candidate in self.review.candidates}
-        passed = {id_ for id_, _ in self.steps}
+        passed = self._passed()
         return next((waiting[id_] for id_ in self.order if id_ in waiting and id_ not in passed), None)
+
+    def _passed(self) -> set[str]:
+        return {id_ for ids, _ in self.steps for id_ in ids}
+
+    def _rest_of(self, candidate: api.Candidate, *, section: bool) -> list[str]:
+        """Those of its rule file, or of its section, that have been neither decided nor skipped."""
+        file, passed = candidate.entry.source.get("file"), self._passed()
+        return [
+            other.id
+            for other in self.review.candidates
+            if candidate.origin == other.origin == "file" and other.entry.source.get("file") == file
+            if other.id not in passed and (not section or other.section == candidate.section)
+        ]
 
     def _decide(self, candidate: api.Candidate) -> bool:
         """Show a candidate and act on keys until one changes something. Returns False to quit."""
@@ -55,7 +71,7 @@ class Session:
         self.console.print(shown)
         if len(self.console.render_lines(shown)) >= self.console.height:
             self.console.print(text(f"↑ {position} is longer than the screen: {candidate.entry.title}", "bold"))
-        actions = {
+        actions: dict[str, Callable[[api.Candidate], bool]] = {
             "a": self._approve,
             "d": self._dismiss,
             "e": self._edit,
@@ -63,6 +79,10 @@ class Session:
             "r": self._supersede,
             "s": self._skip,
             "u": self._undo,
+            "A": partial(self._decide_rest, section=True, approve=True),
+            "D": partial(self._decide_rest, section=True, approve=False),
+            "F": partial(self._decide_rest, section=False, approve=True),
+            "X": partial(self._decide_rest, section=False, approve=False),
         }
         while (key := self._ask(self._prompt(candidate))) != "q":
             try:
@@ -77,9 +97,11 @@ class Session:
     def _prompt(self, candidate: api.Candidate) -> Text:
         replaceable = any(other.approved for other in candidate.look_alikes)
         words = ["approve", "dismiss", "edit", "kind", replaceable and "replace", "skip", self.steps and "undo", "quit"]
-        return Text.assemble(
-            *(part for w in words if isinstance(w, str) for part in ((f"[{w[0]}]", "bold blue"), f"{w[1:]} ")), "? "
-        )
+        keys = [(f"[{word[0]}]", f"{word[1:]} ") for word in words if isinstance(word, str)]
+        section, file = (len(self._rest_of(candidate, section=narrow)) for narrow in (True, False))
+        bulk = [("[A]", f" approve this section's {section}  ")] if 1 < section < file else []
+        bulk += [("[F]", f" approve this file's {file}  "), ("[D] [X]", " dismiss them\n")] if file > 1 else []
+        return Text.assemble(*(part for key, rest in [*bulk, *keys] for part in ((key, "bold blue"), rest)), "? ")
 
     def _ask(self, prompt: Text | str) -> str:
         self.console.print(prompt, end="")
@@ -92,9 +114,12 @@ class Session:
         key = self._ask(f"{question} (any other key cancels) ")
         return int(key) - 1 if key.isdecimal() and 1 <= int(key) <= len(choices) else None
 
-    def _done(self, candidate: api.Candidate, what: str) -> bool:
-        self.steps.append((candidate.id, what))
-        self.console.print(what, style={"approved": "green", "dismissed": "red"}.get(what, "dim"))
+    def _done(self, ids: list[str], what: str) -> bool:
+        self.steps.append((ids, what))
+        self.console.print(
+            what if len(ids) == 1 else f"{what} {len(ids)}",
+            style={"approved": "green", "dismissed": "red"}.get(what, "dim"),
+        )
         if what != "skipped":
             self.review = self.look()  # look-alikes and safety change with each decision
         return True
@@ -103,14 +128,26 @@ class Session:
         result = api.approve(self.project, [candidate.id], supersedes=supersedes)
         if result.refused:
             raise api.Refused(f"Refused: {result.refused[0].reason}.")
-        return self._done(candidate, "approved")
+        return self._done([candidate.id], "approved")
 
     def _dismiss(self, candidate: api.Candidate) -> bool:
         api.dismiss(self.project, [candidate.id])
-        return self._done(candidate, "dismissed")
+        return self._done([candidate.id], "dismissed")
+
+    def _decide_rest(self, candidate: api.Candidate, *, section: bool, approve: bool) -> bool:
+        ids = self._rest_of(candidate, section=section)
+        if not ids:
+            raise api.BrainError("It is not from a rule file.")
+        if not approve:
+            return self._done([one.id for one in api.dismiss(self.project, ids)], "dismissed")
+        result = api.approve_together(self.project, ids)
+        for refusal in result.refused:
+            self.console.print(text(f"Refused {refusal.id}: {refusal.reason}.", "red"))
+            ids.remove(refusal.id)
+        return bool(ids) and self._done(ids, "approved")
 
     def _skip(self, candidate: api.Candidate) -> bool:
-        return self._done(candidate, "skipped")
+        return self._done([candidate.id], "skipped")
 
     def _revise(self, candidate: api.Candidate, entry: api.Entry) -> bool:
         api.revise(self.project, candidate.id, entry)
@@ -135,15 +172,16 @@ class Session:
     def _undo(self, _candidate: api.Candidate) -> bool:
         if not self.steps:
             raise api.BrainError("There is nothing to undo in this review.")
-        id_, what = self.steps[-1]
+        ids, what = self.steps[-1]
         if what != "skipped":
-            api.undo(self.project, id_)
+            for id_ in ids:
+                api.undo(self.project, id_)
             self.review = self.look()
         self.steps.pop()
         return True
 
     def _sum_up(self) -> None:
-        done = [what for _, what in self.steps]
+        done = [what for ids, what in self.steps for _ in ids]
         decided = f"{done.count('approved')} approved, {done.count('dismissed')} dismissed"
         summary = f"{decided}, {len(self.review.candidates)} waiting."
         lines = [summary + (" `brain undo` takes back the last one." if set(done) - {"skipped"} else "")]

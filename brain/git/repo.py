@@ -121,6 +121,14 @@ class Repo:
         lines = re.findall(r"(?m)^([0-9a-f]{40,64}) \d+ \d+.*\n.*\n.*\nauthor-time (-?\d+)", out or "")
         return [(commit, int(time)) if commit.strip("0") else None for commit, time in lines]
 
+    def objects(self, commit: str) -> dict[str, tuple[str, str]]:
+        """The mode and the object of each file in a commit."""
+        rows = (line.partition("\t") for line in self.run("ls-tree", "-r", "-z", "--full-tree", commit).split("\0"))
+        return {path: (about.split()[0], about.split()[2]) for about, _, path in rows if " blob " in about}
+
+    def blob(self, name: str) -> bytes:
+        return _git(self.root, ["cat-file", "blob", name]).stdout
+
     def branch(self) -> str | None:
         name = self.ask("symbolic-ref", "-q", "HEAD")
         return name.removeprefix("refs/heads/") if name else None
@@ -165,11 +173,6 @@ class Repo:
         """Every file below `folder` that some commit or stash holds."""
         out = self.ask("log", "--all", "-z", "--format=", "--name-only", "--no-renames", "--full-history", "--", folder)
         return {name.strip("\n") for name in (out or "").split("\0")}
-
-    def last_changed(self, path: str) -> int | None:
-        """When the last commit that touched the file was written, in Unix time."""
-        seconds = self.ask("log", "-1", "--no-show-signature", "--format=%at", "--", path)
-        return int(seconds) if seconds else None
 
     def path(self, relative: str) -> Path:
         """Where a path from git or an entry is on disk. Those are UTF-8, whatever the locale."""

@@ -57,6 +57,7 @@ class Candidate:
     branch: str | None = None
     author: str | None = None  # the source commit's author's address
     evidence: list[dict[str, str]] = field(default_factory=list)  # further sources of the same words
+    section: str = ""  # the headings above it in its rule file
     edited: bool = False
     modelled: bool = False  # a language model wrote its title and body
     held: bool = False  # a person undid its approval, so only a person may approve it again
@@ -87,6 +88,7 @@ class Candidate:
             "confidence",
             "branch",
             "evidence",
+            "section",
             "edited",
             "modelled",
         )

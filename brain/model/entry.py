@@ -1,5 +1,6 @@
 """An entry: one approved piece of knowledge."""
 
+import re
 import time
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
@@ -63,6 +64,18 @@ class Entry:
         return f"{self.title}\n{self.body}"
 
     @property
+    def imported(self) -> bool:
+        """Whether it follows a rule file, an ADR or another document."""
+        return "rule" in self.source and "file" in self.source
+
+    @property
+    def detail(self) -> str:
+        """The body, less an opening sentence that the title has already said."""
+        opening = re.match(r"(?s)(.{12,200}?)(?:[.!:：。]\**(?:\s+|$)|\n+|(?<=。))", self.body)
+        said = opening and opening[1].replace("**", "")
+        return self.body[opening.end() :] if opening and said and self.title.endswith(said) else self.body
+
+    @property
     def expired(self) -> bool:
         return self.expires is not None and self.expires < time.strftime("%Y-%m-%d")
 
@@ -97,7 +110,7 @@ def kind_named(name: str) -> Kind:
 def describe_source(source: dict[str, str]) -> str:
     commit = f"commit {source['commit'][:10]}" if "commit" in source else ""
     file = source.get("file", "") + (f":{source['lines']}" if "lines" in source else "")
-    return " in ".join(filter(None, [file, commit])) or source.get("via", "")
+    return " in ".join(filter(None, [file, "" if "rule" in source else commit])) or source.get("via", "")
 
 
 def utc_date(seconds: float | None = None) -> str:

@@ -39,13 +39,13 @@ def _matcher(pattern: str) -> Callable[[str], bool]:
     from pathspec import PathSpec
 
     try:
-        spec = PathSpec.from_lines("gitignore", _alternatives(pattern), backend="simple")
+        spec = PathSpec.from_lines("gitignore", alternatives(pattern), backend="simple")
     except (ValueError, re.error):
         return lambda _path: False
     return spec.match_file
 
 
-def _alternatives(pattern: str) -> list[str]:
+def alternatives(pattern: str) -> list[str]:
     """Expand `*.{ts,tsx}`, which rule files use and gitignore patterns lack."""
     done: list[str] = []
     todo = [pattern]

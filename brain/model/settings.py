@@ -12,6 +12,7 @@ Value = str | int | bool
 FORMAT_VERSION = 1
 DEFAULT_WORKFLOW = "recommended-semi-auto"
 MIN_BUDGET = 50
+EXPORT_TARGETS = ("agents", "claude", "cursor", "copilot", "gemini", "markdown", "adr", "json")
 PROMOTIONS = ("by-id", "bulk", "automatic")  # strictest first
 
 _ANY: tuple[Layer, ...] = ("preset", "user", "repo", "clone", "environment", "flag")
@@ -25,6 +26,7 @@ class Setting:
     choices: tuple[str, ...] = ()
     minimum: int = 0
     verbatim: bool = False  # its case matters
+    several: bool = False  # of the choices, as a list or with commas
 
 
 SETTINGS = {
@@ -37,6 +39,7 @@ SETTINGS = {
     "remind": Setting(True, "a line after a commit, at most daily, when candidates wait"),
     "model": Setting("none", "a language model that rewrites and adds proposals", ("user", "clone"), verbatim=True),
     "model_timeout": Setting(60, "seconds that it may take for one source", ("user", "clone"), minimum=1),
+    "export": Setting("none", "what to export to after each approval", choices=("none", *EXPORT_TARGETS), several=True),
     "budget": Setting(1200, "tokens of memory that one answer may hold", minimum=MIN_BUDGET),
 }
 
@@ -52,6 +55,7 @@ class Settings:
     remind: bool
     model: str
     model_timeout: int
+    export: str
     budget: int
     layers: dict[str, Layer]  # where each value came from
     ignored: list[str]  # what was set but has no effect, and why
@@ -95,6 +99,11 @@ def checked(name: str, value: object, place: str | None = None) -> Value:
         if digits.isascii() and digits.isdigit() and len(digits) < 10 and int(digits) >= setting.minimum:
             return int(digits)
         expected = f"a whole number, {setting.minimum} or more"
+    elif setting.several:
+        names = (" ".join(map(str, value)) if isinstance(value, list) else str(value)).lower().replace(",", " ").split()
+        if set(names) <= set(setting.choices):
+            return ",".join(names) or "none"
+        expected = f"one or more of {', '.join(setting.choices)}"
     else:
         if isinstance(value, str) and (word := value.strip().lower()) and word in (setting.choices or (word,)):
             return value.strip() if setting.verbatim else word

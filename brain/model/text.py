@@ -36,6 +36,15 @@ def decode(data: bytes, name: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
 
 
+def encoding_of(data: bytes) -> tuple[bytes, str]:
+    """The byte-order mark and the codec with which to write back a file that `decode` accepts."""
+    for bom, codec in _BOMS:
+        if data.startswith(bom):
+            return bom, "utf-8" if codec == "utf-8-sig" else f"{codec}-{'le' if bom[0] == 0xFF else 'be'}"
+    is_utf8 = data.decode(errors="ignore").encode() == data
+    return b"", _unmarked_utf16(data) or ("utf-8" if is_utf8 else "cp1252")
+
+
 def _unmarked_utf16(data: bytes) -> str | None:
     head = data[:2000]
     even, odd = head[0::2].count(0), head[1::2].count(0)

@@ -20,7 +20,7 @@ def item(entry: Entry) -> str:
     kind = "ruled out" if entry.state == "rejected" else " ".join(filter(None, [entry.state, entry.kind]))
     more = ", …" if len(entry.paths) > _PATHS_SHOWN else ""
     where = f" ({', '.join(entry.paths[:_PATHS_SHOWN])}{more})" if entry.paths else ""
-    body = "".join(f"\n  {line}" for line in entry.body.split("\n") if line.strip())
+    body = "".join(f"\n  {line}" for line in entry.detail.split("\n") if line.strip())
     return printable(f"- [{entry.id}] {kind}: {entry.title}{where}{body}")
 
 

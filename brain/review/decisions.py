@@ -15,6 +15,8 @@ from brain.store.places import FOLDER
 class Undone:
     candidates: list[Candidate] = field(default_factory=list)  # waiting again
     files: list[str] = field(default_factory=list)  # what changed in the work tree
+    exported: list[str] = field(default_factory=list)  # files that the `export` setting then changed
+    warnings: list[str] = field(default_factory=list)
 
 
 def dismiss(desk: Desk, candidates: list[Candidate]) -> list[Candidate]:

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from brain.capture import commit, lessons
 from brain.capture.commit import Finding
 from brain.capture.language_model import LanguageModel
+from brain.capture.rules.catalogue import is_prose, is_source
+from brain.capture.rules.files import Files
+from brain.capture.rules.tree import Tree
 from brain.git import commits
 from brain.git.commits import Commit
 from brain.model.candidate import Action, Candidate
 from brain.model.entry import Entry
 from brain.model.text import shorten
 from brain.review.desk import Desk
+from brain.review.from_files import Follower
 from brain.review.screening import screen
 
+_MAX_UNASKED = 20  # new rules in files that nobody has imported; more are for `brain import`
 _REVERT_WINDOW = 500  # commits searched for the subject of a revert that gives no hash
 
 
@@ -22,14 +28,15 @@ class Reader:
     desk: Desk
     model: LanguageModel | None
     undone: set[str] = field(default_factory=set)  # ids of what the reverts read so far have undone
+    obsolete: set[str] = field(default_factory=set)  # ids of waiting rules that their files have lost
 
-    def examine(self, one: Commit, *, read_comments: bool = True) -> Finding:
+    def examine(self, one: Commit, *, read_comments: bool = True, replaces: Commit | None = None) -> Finding:
         # A model words things differently each time, so a second look would bring dismissed lessons back.
         model = None if self.desk.queue.from_commit(one.hash) else self.model
         finding = commit.examine(self.desk.repo, one, model, read_comments=read_comments)
         if self.undone:  # a change that lands again teaches again
             self.undone -= {screen(candidate).id for candidate in finding.candidates}
-        found = list(finding.candidates)
+        found = [*finding.candidates, *self._rule_changes(one, [*one.files, *(replaces.files if replaces else [])])]
         for reverted in self._reverted_by(one):
             found += self._retirements(one, reverted)
             found += (c for original in self._reverted_by(reverted) for c in self._reinstatements(one, original))
@@ -41,9 +48,33 @@ class Reader:
 
     def withdraw_undone(self) -> None:
         """What a reverted commit proposed needs no review any more."""
+        for id_ in self.obsolete:
+            self.desk.queue.withdraw(id_)
         for candidate in filter(None, map(self.desk.queue.get, self.undone)):
             if not candidate.edited and not candidate.evidence and candidate.origin in ("commit", "comment"):
                 self.desk.queue.withdraw(candidate.id)
+
+    @cached_property
+    def _at_head(self) -> Follower:
+        return Follower(self.desk, Files(Tree(self.desk.repo, self.desk.repo.head()), screen))
+
+    def _rule_changes(self, one: Commit, touched: list[str]) -> list[Candidate]:
+        """What a commit's changes to rule files and ADRs propose, as far as those changes still stand."""
+        repo = self.desk.repo
+        paths = [path for path in touched if is_source(path) or (is_prose(path) and path in self._at_head.followed)]
+        if not paths or len(one.parents) > 1 or (not one.parents and repo.shallow()):
+            return []
+        trees = [Files(Tree(repo, hash_), screen) for hash_ in (one.hash, *one.parents)]
+        after, *earlier = ({rule.id for path in paths for rule in files.at(path)} for files in trees)
+        before = set().union(*earlier)
+        follower = self._at_head if repo.reachable([one.hash], "HEAD") else Follower(self.desk, trees[0])
+        if len(after - before) > _MAX_UNASKED and not follower.followed.intersection(paths):
+            return []
+        catalogue = follower.files.catalogue
+        paths = list(dict.fromkeys(catalogue.named(path)[0].path for path in paths))
+        changes = follower.compare(paths, only=after - before, gone=before - after)
+        self.obsolete.update(changes.obsolete)
+        return changes.proposals
 
     def _entries_from(self, one: Commit, taught: set[str]) -> list[Entry]:
         # By its words as well as its hash: an entry's commit may have been rebased since it was approved.
@@ -52,7 +83,9 @@ class Reader:
 
     def _retirements(self, revert: Commit, reverted: Commit) -> Iterator[Candidate]:
         taught = {screen(candidate).id for candidate in commit.examine(self.desk.repo, reverted).candidates}
-        taught |= {c.id for c in self.desk.queue.from_commit(reverted.hash) if c.action != "amend"}
+        taught |= {
+            c.id for c in self.desk.queue.from_commit(reverted.hash) if c.action != "amend" and c.origin != "file"
+        }
         self.undone |= taught
         reason = f'the commit that taught it, "{shorten(reverted.subject, 60)}", was reverted'
         for entry in self._entries_from(reverted, taught):

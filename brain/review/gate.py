@@ -32,6 +32,7 @@ class Refusal:
 class Promotion:
     entries: list[Entry] = field(default_factory=list)  # as they now stand
     files: list[str] = field(default_factory=list)  # what changed in the work tree
+    exported: list[str] = field(default_factory=list)  # files that the `export` setting then changed
     already: list[Candidate] = field(default_factory=list)  # approved before
     skipped: list[Candidate] = field(default_factory=list)  # not safe; each has its concerns
     refused: list[Refusal] = field(default_factory=list)

@@ -22,9 +22,10 @@ def capture(desk: Desk, note: Note) -> None:
     if note.event == "rebase":
         _rebase(reader, note, known)
     elif commit := known.get(note.head):
-        proposals = reader.examine(commit).candidates
         previous = known.get(note.hashes[0]) if note.hashes else None
-        if previous and _amends(commit, previous):
+        previous = previous if previous and _amends(commit, previous) else None
+        proposals = reader.examine(commit, replaces=previous).candidates
+        if previous:
             lineage.follow(desk, [previous.hash], commit.hash, proposals, note.branch)
         else:
             intake.admit(desk, proposals, note.branch)

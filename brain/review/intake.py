@@ -21,6 +21,8 @@ def recognise(desk: Desk, candidate: Candidate) -> Candidate:
         candidate = replace(candidate, id=stored.id, entry=replace(candidate.entry, id=stored.id))
     if candidate.action == "add" and desk.index.has_file_for(candidate.id):
         return replace(candidate, standing="approved")
+    if stored and stored.standing == "approved" and candidate.origin == "file" and candidate.action != "add":
+        return candidate  # the entry differs from its file again
     if stored and stored.standing == "approved" and stored.action in ("add", "supersede"):
         # Entries follow the branch, so one that was approved on another branch is new to this one.
         record = desk.journal.latest(stored.id)
@@ -51,13 +53,21 @@ def _corroborate(desk: Desk, again: Candidate) -> None:
     if again.origin in ("capture", "agent") and stored.origin == again.origin:  # said again, perhaps with more paths
         paths = list(dict.fromkeys([*stored.entry.paths, *again.entry.paths]))
         stored = desk.queue.put(replace(stored, entry=replace(stored.entry, paths=paths)), "waiting")
+    if again.origin == "file" and again.action != "add":  # against the entry as it now stands
+        desk.queue.put(stored if stored.edited else replace(again, held=stored.held), "waiting")
+        return
     old, new = stored.entry.source, again.entry.source
     if new == old or new in stored.evidence:
-        if not again.commits and again.branch != stored.branch:
+        if (not again.commits or again.origin == "file") and again.branch != stored.branch:
             desk.queue.put(replace(stored, branch=again.branch), "waiting")  # it was asked for here
         return
     moved = again.origin == stored.origin == "file" and old["file"] == new["file"]
-    dropped = "commit" in old and "commit" in new and not desk.repo.reachable([old["commit"]], "--branches")
+    dropped = (
+        again.origin != "file"
+        and "commit" in old
+        and "commit" in new
+        and not desk.repo.reachable([old["commit"]], "--branches")
+    )
     if moved or dropped:
         entry = replace(stored.entry, source=new) if stored.edited else again.entry
         desk.queue.put(replace(stored, entry=entry, branch=again.branch, author=again.author), "waiting")
@@ -65,4 +75,8 @@ def _corroborate(desk: Desk, again: Candidate) -> None:
         branch = stored.branch if again.commits else again.branch
         more = again.entry.paths if again.origin == "comment" else []  # the same comment in another file
         entry = replace(stored.entry, paths=list(dict.fromkeys([*stored.entry.paths, *more])))
-        desk.queue.put(replace(stored, entry=entry, evidence=[*stored.evidence, new], branch=branch), "waiting")
+        others = [source for source in stored.evidence if "rule" not in new or source.get("file") != new["file"]]
+        if again.origin == stored.origin == "file" and not stored.edited:  # it holds wherever either file says
+            wider = [*entry.paths, *again.entry.paths] if entry.paths and again.entry.paths else []
+            entry = replace(entry, paths=list(dict.fromkeys(wider)), always=entry.always or again.entry.always)
+        desk.queue.put(replace(stored, entry=entry, evidence=[*others, new], branch=branch), "waiting")

@@ -21,7 +21,12 @@ def follow(
 ) -> None:
     """`new_commit` replaced `old_commits`. Its `proposals` are None where it only repeats their messages."""
     before = [candidate for commit in old_commits for candidate in desk.queue.from_commit(commit)]
-    now = {candidate.id: candidate for candidate in map(screen, proposals or [])}
+    for rule in (candidate for candidate in before if candidate.origin == "file"):  # these follow their files
+        entry = replace(rule.entry, source=rule.entry.source | {"commit": new_commit})
+        desk.queue.put(replace(rule, entry=entry), rule.standing)
+    intake.admit(desk, [proposal for proposal in proposals or [] if proposal.origin == "file"], branch)
+    before = [candidate for candidate in before if candidate.origin != "file"]
+    now = {candidate.id: candidate for candidate in map(screen, proposals or []) if candidate.origin != "file"}
     squashed = len(old_commits) > 1
     if proposals is not None and not squashed:
         before = [old if old.id in now else _unpromoted(desk, old) for old in before]

@@ -67,6 +67,7 @@ def find(index: Index, candidates: list[Candidate], queue: list[Candidate]) -> d
         own = {candidate.id, (candidate.target or "").casefold()}
         others = [(entries[key].entry.id, entries[key], True) for key in near if key not in own]
         others += [(id_, waiting[id_], False) for id_ in {i for word in mine.text for i in with_word[word]} - own]
+        others = [row for row in others if not _siblings(candidate.entry, row[1].entry)]
         scored = [(approved, _likeness(mine, other), id_, other.entry) for id_, other, approved in others]
         alike = sorted((row for row in scored if row[1] >= 1), key=lambda row: (not row[0], -row[1], row[2]))
         found[candidate.id] = [
@@ -81,6 +82,11 @@ def find(index: Index, candidates: list[Candidate], queue: list[Candidate]) -> d
             for approved, _, id_, entry in alike
         ]
     return found
+
+
+def _siblings(a: Entry, b: Entry) -> bool:
+    """Rules of one file share its headings and scope, and their writer meant both."""
+    return a.imported and b.imported and a.source["file"] == b.source["file"]
 
 
 def _opposed(a: Entry, b: Entry) -> bool:

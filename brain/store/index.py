@@ -114,6 +114,10 @@ class Index:
         query = "SELECT key, commit_hash FROM files WHERE status NOT NULL AND length(commit_hash) >= 7"
         return dict(self._rows(query))
 
+    def imported(self) -> dict[str, str]:
+        """The file that each imported entry came from."""
+        return dict(self._rows("SELECT key, rule_file FROM files WHERE status NOT NULL AND rule_file NOT NULL"))
+
     def counts(self, column: str) -> dict[str, int]:
         """How many entries have each `status`, or how many active ones each `kind` or `scope`."""
         which = "status NOT NULL" if column == "status" else "status = 'active'"

@@ -16,14 +16,14 @@ from brain.store import entry_files
 from brain.store.cache import transaction
 from brain.store.places import Places
 
-VERSION = 2  # raise it whenever parsing, splitting into words or this schema changes
+VERSION = 3  # raise it whenever parsing, splitting into words or this schema changes
 SCHEMA = """
 CREATE TABLE files (
     row INTEGER PRIMARY KEY, scope TEXT, name BLOB, stamp TEXT, digest TEXT, changed INTEGER,
     problem TEXT,  -- why it could not be parsed
     clash TEXT,    -- which other file has its id
     key TEXT, id TEXT, label TEXT, title TEXT, kind TEXT, always INTEGER, importance INTEGER,
-    commit_hash TEXT, tags TEXT, created TEXT, expires TEXT, supersedes TEXT, own_status TEXT,
+    commit_hash TEXT, rule_file TEXT, tags TEXT, created TEXT, expires TEXT, supersedes TEXT, own_status TEXT,
     status TEXT,   -- null while the entry is broken, clashes, or is hidden by a nearer scope
     UNIQUE (scope, name)
 );
@@ -143,7 +143,8 @@ def _describe(db: sqlite3.Connection, row: int | None, entry: Entry) -> None:
         "kind": entry.kind,
         "always": entry.always,
         "importance": ("low", "medium", "high").index(entry.importance),
-        "commit_hash": entry.source.get("commit", "").lower(),
+        "commit_hash": "" if entry.imported else entry.source.get("commit", "").lower(),
+        "rule_file": entry.source.get("file") if entry.imported else None,
         "tags": tag_list(entry.tags),
         "created": entry.created,
         "expires": entry.expires,

@@ -12,6 +12,7 @@ from brain.model.errors import BrainError
 FOLDER = ".brain"
 
 _OTHER_TOOLS = {"config.yaml": "RepoBrain", "index.json": "claude-brain"}
+_MIGRATE = "Nothing was changed. `brain migrate` moves it aside whole, and proposes its entries."
 _OUR_NAMES = {f"{kind}s" for kind in KINDS} | {"presets", "readme.md", "thumbs.db", "desktop.ini"}
 
 
@@ -78,6 +79,9 @@ class Places:
             return
         for marker, tool in _OTHER_TOOLS.items():
             if marker in names:
-                raise BrainError(f"{FOLDER}/ is the store of another tool, {tool}: it has {marker}.", way_out)
+                raise BrainError(f"{FOLDER}/ is the store of another tool, {tool}: it has {marker}.", _MIGRATE)
         if strange := sorted(name for name in names if name.lower() not in _OUR_NAMES and name[0] != "."):
-            raise BrainError(f"{FOLDER}/ seems to belong to another tool: it has {strange[0]}.", way_out)
+            raise BrainError(
+                f"{FOLDER}/ seems to belong to another tool: it has {strange[0]}.",
+                f"{way_out} Or see `brain migrate --help`.",
+            )

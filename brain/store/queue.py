@@ -35,7 +35,10 @@ class Queue:
 
     def same_words(self, candidate: Candidate) -> Candidate | None:
         """The stored candidate with this id, or one that differs from it only in punctuation and articles."""
-        return self.get(candidate.id) or next(iter(self._select("wording = ?", _wording(candidate))), None)
+        stored = self.get(candidate.id)
+        if stored or candidate.action != "add":
+            return stored
+        return next(iter(self._select("wording = ?", _wording(candidate))), None)
 
     def decisions_by_origin(self) -> list[tuple[str, str, int]]:
         query = "SELECT json_extract(json, '$.origin'), standing, count(*) FROM candidates GROUP BY 1, 2"

@@ -100,19 +100,6 @@ def capture(
     output.report(result, form, partial(queue_views.captured, explain=explain))
 
 
-def import_(
-    paths: Annotated[list[str] | None, typer.Argument(metavar="PATH", help="Without any, all rule files.")] = None,
-    kind: AsKind = None,
-    dry_run: DryRun = False,
-    form: Form = "text",
-) -> None:
-    """Propose the rules in AGENTS.md and CLAUDE.md, one by one."""
-    result = api.import_rules(api.open_project(), paths or [], kind=kind, dry_run=dry_run)
-    found_none = ["Found no rule files."] if not paths and not result.problems else []
-    output.report(result, form, lambda result: list(queue_views.captured(result)) or found_none)
-    raise typer.Exit(bool(result.problems))
-
-
 def add(
     title: Annotated[str | None, typer.Argument(metavar="TITLE", help="Without one, your editor opens.")] = None,
     titled: Annotated[str | None, typer.Option("--title", help="The title, as an option.")] = None,

@@ -7,7 +7,7 @@ import typer
 from brain import api
 from brain.cli import output, queue_views
 from brain.cli.entry_views import line
-from brain.cli.options import CandidateIds, Form, OnlyKind, OnlySource, complete_entries
+from brain.cli.options import CandidateIds, Form, OnlyKind, OnlySection, OnlySource, complete_entries
 
 Everything = Annotated[bool, typer.Option("--all", help="All that wait on this branch.")]
 
@@ -42,6 +42,7 @@ def approve(
     everything: Everything = False,
     kind: OnlyKind = None,
     source: OnlySource = None,
+    section: OnlySection = None,
     supersedes: Annotated[
         str | None, typer.Option(metavar="ID", help="The entry that it replaces.", autocompletion=complete_entries)
     ] = None,
@@ -50,7 +51,14 @@ def approve(
     """Make candidates memory."""
     project = api.open_project()
     result = api.approve(
-        project, ids or [], safe=safe, everything=everything, kind=kind, source=source, supersedes=supersedes
+        project,
+        ids or [],
+        safe=safe,
+        everything=everything,
+        kind=kind,
+        source=source,
+        section=section,
+        supersedes=supersedes,
     )
     output.report(result, form, queue_views.promotion)
     raise typer.Exit(bool(result.refused))
@@ -61,10 +69,11 @@ def dismiss(
     everything: Everything = False,
     kind: OnlyKind = None,
     source: OnlySource = None,
+    section: OnlySection = None,
     form: Form = "text",
 ) -> None:
     """Turn candidates down. They are not proposed again."""
-    found = api.dismiss(api.open_project(), ids or [], everything=everything, kind=kind, source=source)
+    found = api.dismiss(api.open_project(), ids or [], everything=everything, kind=kind, source=source, section=section)
     lines = [f"dismissed  {queue_views.candidate_line(candidate)}" for candidate in found]
     output.report({"candidates": found}, form, lambda _: lines or ["Nothing to dismiss."])
 

@@ -1,0 +1,165 @@
+"""Exporting approved entries, and keeping the exports up to date."""
+
+import os
+import posixpath
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from brain import atomic
+from brain.api.project import Project, several
+from brain.export import documents, files, hosts
+from brain.export.documents import Split
+from brain.export.files import Output
+from brain.model.entry import Entry, Problem, kind_named
+from brain.model.errors import BrainError, UsageError
+from brain.model.settings import EXPORT_TARGETS
+from brain.store import config, host_rules, state
+from brain.store.index import Index
+
+_CODEX_READS = 32 * 1024  # bytes of AGENTS.md
+
+
+@dataclass
+class Exported:
+    changed: list[str] = field(default_factory=list)  # files written or removed; for a check, those that would be
+    unchanged: list[str] = field(default_factory=list)
+    exported: dict[str, int] = field(default_factory=dict)  # how many entries, for each target
+    native: dict[str, int] = field(default_factory=dict)  # how many were left out, as the target has their files
+    check: bool = False
+    problems: list[Problem] = field(default_factory=list)  # entry files that are not served, and so not exported
+    warnings: list[str] = field(default_factory=list)
+
+
+def export(
+    project: Project,
+    to: Iterable[str] = (),
+    *,
+    output: str | os.PathLike[str] | None = None,
+    split: Split = "none",
+    kinds: Iterable[str] = (),
+    ids: Iterable[str] = (),
+    check: bool = False,
+) -> Exported:
+    """Write the repository's entries for each target, by default those in the `export` setting. All or nothing."""
+    places = project.places
+    places.check()
+    targets = _targets(several(to) or [config.load(places).export])
+    if output and (len(targets) > 1 or targets[0] in hosts.HOSTS):
+        raise UsageError("--output goes with one of markdown, adr and json. A host's files have fixed places.")
+    if split != "none" and "markdown" not in targets:
+        raise UsageError("--split goes with --to markdown.")
+    result = Exported(check=check)
+    with state.locked(places.local / "export.lock"):
+        with Index(places) as index:
+            entries, result.problems = _select(index, several(kinds), several(ids)), index.problems()
+        planned: dict[Path, bytes | None] = {}
+        for target in targets:
+            default = {"adr": "docs/adr", "json": "memory.json"}.get(
+                target, "MEMORY.md" if split == "none" else "docs/memory"
+            )
+            place = Path(output).absolute() if output else project.root / default
+            _Planner(project, target, result, planned, confined=not output).plan(entries, place, split)
+        for file, data in sorted(planned.items()):
+            if (old := atomic.read(file)) != data and not _only_line_ends(old, data):
+                result.changed.append(places.shown(file))
+                if not check:
+                    files.put(file, data, places.local)
+            elif data is not None:
+                result.unchanged.append(places.shown(file))
+    return result
+
+
+def _only_line_ends(old: bytes | None, new: bytes | None) -> bool:
+    return old is not None and old.replace(b"\r\n", b"\n") == new
+
+
+def _targets(names: list[str]) -> list[str]:
+    targets = [word for name in names for word in name.lower().replace(",", " ").split() if word != "none"]
+    if not targets or set(targets) - set(EXPORT_TARGETS):
+        wrong = next(
+            (f"There is no target called {t!r}." for t in targets if t not in EXPORT_TARGETS), "Say what to export to."
+        )
+        raise UsageError(wrong, f"Use --to with {', '.join(EXPORT_TARGETS)}.")
+    return list(dict.fromkeys(targets))
+
+
+def _select(index: Index, kinds: list[str], ids: list[str]) -> list[Entry]:
+    """A person's own entries, and those that only this clone has, are exported only by name."""
+    named = {entry.key: entry for entry in (index.named(id_) for text in ids for id_ in text.split(",") if id_.strip())}
+    entries = list(named.values()) or [entry for entry in index.load(index.keys(status=None)) if entry.scope == "repo"]
+    wanted = {kind_named(kind) for text in kinds for kind in text.split(",")}
+    return [entry for entry in entries if not wanted or entry.kind in wanted]
+
+
+@dataclass
+class _Planner:
+    """Works out each file's next bytes for one target."""
+
+    project: Project
+    target: str
+    result: Exported
+    planned: dict[Path, bytes | None]
+    confined: bool  # the repository chose the place, so no link may lead out of it
+
+    def plan(self, entries: list[Entry], place: Path, split: Split) -> None:
+        if self.target in hosts.HOSTS:
+            self._for_host(hosts.HOSTS[self.target], list(filter(hosts.is_for_agents, entries)))
+        elif self.target == "json":
+            self._json(entries, self._real(place))
+        else:
+            self._documents(entries, place, split)
+
+    def _count(self, entries: list[Entry], own_files: set[str]) -> list[Entry]:
+        kept = [entry for entry in entries if not (entry.imported and entry.source["file"] in own_files)]
+        self.result.exported[self.target], self.result.native[self.target] = len(kept), len(entries) - len(kept)
+        return kept
+
+    def _for_host(self, host: hosts.Host, entries: list[Entry]) -> None:
+        repo = self.project.places.repo
+        cited = {entry.source["file"] for entry in entries if entry.imported}
+        outputs = hosts.outputs(repo, host, self._count(entries, host_rules.loaded(repo, host.reader, cited)))
+        self._write(
+            {repo.path(name): out for name, out in outputs.items()}, map(repo.path, hosts.earlier_files(repo, host))
+        )
+        if self.target == "agents" and len(self.planned.get(self._real(repo.path(host.main))) or b"") > _CODEX_READS:
+            self.result.warnings.append(
+                "AGENTS.md is over 32 KiB, where Codex stops reading. Select with --kind or --ids."
+            )
+
+    def _documents(self, entries: list[Entry], place: Path, split: Split) -> None:
+        shown = self.project.places.shown(place)
+        if self.target == "adr":
+            decisions = [entry for entry in entries if entry.kind == "decision"]
+            there = {file for e in decisions if posixpath.dirname(file := e.source.get("file", "")) == shown}
+            outputs = documents.records(self._count(decisions, there))
+        else:
+            active = [entry for entry in entries if entry.status == "active"]
+            outputs = documents.markdown(self._count(active, {shown}), split)
+        if "" not in outputs and place.is_file():
+            raise UsageError(f"{shown} is a file, and this export needs a folder.")
+        earlier = [*place.glob("*.md"), *place.glob("*/*.md")] if "" not in outputs else []
+        self._write({place / name: out for name, out in outputs.items()}, earlier)
+
+    def _json(self, entries: list[Entry], file: Path) -> None:
+        if (old := atomic.read(file)) and not documents.is_our_json(old):
+            raise BrainError(
+                f"{self.project.places.shown(file)} is not an export of brain's.", "Choose another --output."
+            )
+        self.planned[file] = documents.as_json(self._count(entries, set())).encode()
+
+    def _real(self, file: Path) -> Path:
+        real, places = Path(os.path.realpath(file)), self.project.places
+        outside = not real.is_relative_to(self.project.root) or ".git" in real.relative_to(self.project.root).parts
+        if self.confined and outside:
+            raise BrainError(f"{places.shown(file)} leads outside the work tree.", "Nothing was exported.")
+        if real.is_relative_to(places.memory) or real.is_dir():
+            why = "is a folder" if real.is_dir() else "is inside brain's own store"
+            raise UsageError(f"{places.shown(file)} {why}.", "Choose another place. Nothing was exported.")
+        return real
+
+    def _write(self, outputs: dict[Path, Output], earlier: Iterable[Path]) -> None:
+        stale = {self._real(file): Output("") for file in earlier if files.has_block(file, self.target)}
+        for file, output in (stale | {self._real(file): output for file, output in outputs.items()}).items():
+            old = self.planned[file] if file in self.planned else atomic.read(file)
+            self.planned[file] = files.merged(old, self.project.places.shown(file), self.target, output)

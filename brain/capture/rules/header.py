@@ -1,0 +1,85 @@
+"""Frontmatter as people and hosts write it, which is often not valid YAML, and the globs in it."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from brain.model.entry_format import load_fields
+from brain.model.errors import BrainError
+from brain.model.paths import tidy
+
+_FRONTMATTER = re.compile(r"(?s)\A\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+_KEY = re.compile(r"([A-Za-z_][\w-]*)[ \t]*:(.*)")
+_GLOB_KEYS = ("globs", "glob", "paths", "applyto")
+_EVERYTHING = ("*", "**", "**/*", "**/*.*", "*.*", ".")
+
+
+def split(text: str) -> tuple[dict[str, Any], str]:
+    """The fields by their lower-case names, and the text with empty lines in their place."""
+    found = _FRONTMATTER.match(text)
+    header = (found[1] or "") if found else ""
+    said = [line for line in header.split("\n") if line.strip() and not line.startswith("#")]
+    if not found or (header.strip() and not (said and _KEY.match(said[0].strip()))):  # only text between two rules
+        return {}, text
+    try:
+        fields = load_fields(header)
+    except BrainError:
+        fields = _line_by_line(said)
+    rest = "\n" * found[0].count("\n") + text[found.end() :]
+    return {str(name).lower(): value for name, value in fields.items()}, rest
+
+
+def _line_by_line(lines: list[str]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    name = ""
+    for line in lines:
+        if key := _KEY.match(line):
+            name = key[1]
+            fields[name] = _unquoted(key[2])
+            with suppress(BrainError):
+                fields |= load_fields(line)
+        elif name and (item := re.match(r"\s*- +(.*)", line)):
+            fields[name] = [*(fields[name] if isinstance(fields[name], list) else []), _unquoted(item[1])]
+        elif name and isinstance(fields[name], str):
+            fields[name] = f"{fields[name]} {line.strip()}".strip()
+    return fields
+
+
+def _unquoted(text: str) -> str:
+    return re.sub(r"""^(["'])([^"']*)\1$""", r"\2", text.strip())
+
+
+def text_of(value: Any) -> str:
+    return value.strip() if isinstance(value, str) and value not in ("~", "null") else ""
+
+
+def listed(value: Any) -> list[str]:
+    """A list, or one text with commas. Those inside braces, as in `*.{ts,tsx}`, divide nothing."""
+    texts = [text_of(item) for item in (value if isinstance(value, list) else [value])]
+    if len(texts) == 1 and re.fullmatch(r"\[.*\]", texts[0]):
+        texts = [texts[0][1:-1]]
+    parts = [part for text in texts for part in re.findall(r"(?:\{[^{}]*\}|[^,\n])+", text)]
+    return list(dict.fromkeys(filter(None, (part.strip().strip("\"'“”‘’").strip() for part in parts))))
+
+
+def inside(paths: list[str]) -> list[str]:
+    """Those that name something in the repository. A leading slash is its root."""
+    kept = []
+    for path in paths:
+        with suppress(BrainError):
+            kept.append(tidy(path.lstrip("/")))
+    return list(dict.fromkeys(kept))
+
+
+def globs(fields: dict[str, Any]) -> list[str]:
+    """Empty where the file applies everywhere. We have no way to leave files out, so `!pattern` is dropped."""
+    given = [re.sub(r"\s+#.*", "", glob) for key in _GLOB_KEYS for glob in listed(fields.get(key))]
+    found = inside([glob for glob in given if not glob.startswith("!")])
+    return [] if any(glob in _EVERYTHING for glob in found) else found
+
+
+def on_request(fields: dict[str, Any]) -> bool:
+    """Whether the host loads the file only when a person or the model asks for it."""
+    everywhere = any(glob in _EVERYTHING for key in _GLOB_KEYS for glob in listed(fields.get(key)))
+    manual = text_of(fields.get("trigger")).lower() in ("manual", "model_decision")
+    return manual or (text_of(fields.get("alwaysapply")).lower() == "false" and not everywhere)

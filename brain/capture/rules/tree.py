@@ -1,0 +1,67 @@
+"""The repository's files, as the work tree or one commit has them."""
+
+import posixpath
+from dataclasses import dataclass
+from functools import cached_property
+
+from brain.git.repo import Repo
+from brain.model.errors import BrainError
+from brain.model.text import decode
+
+MAX_BYTES = 5_000_000
+_MAX_LINKS = 8
+
+
+@dataclass(frozen=True)
+class Tree:
+    repo: Repo
+    commit: str | None = None  # None for the work tree
+
+    @cached_property
+    def _objects(self) -> dict[str, tuple[str, str]]:
+        return self.repo.objects(self.commit) if self.commit else {}
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Every file that git does not ignore."""
+        return list(self._objects) if self.commit else self.repo.files(untracked=True)
+
+    def has(self, path: str) -> bool:
+        if self.commit:
+            return path in self._objects
+        try:
+            return self.repo.path(path).is_file()
+        except (OSError, ValueError):  # text that only looks like a path
+            return False
+
+    def target(self, path: str) -> str:
+        """The path with its links followed. Raises if they lead out of the repository."""
+        outside = BrainError(f"{path} is a link to a file outside the repository.")
+        if not self.commit:
+            try:
+                file = self.repo.path(path).resolve()
+            except RuntimeError:
+                raise BrainError(f"{path} is a link that leads back to itself.") from None
+            if not file.is_relative_to(self.repo.root) or ".git" in file.relative_to(self.repo.root).parts:
+                raise outside
+            return file.relative_to(self.repo.root).as_posix()
+        for _ in range(_MAX_LINKS):
+            mode, name = self._objects.get(path, ("", ""))
+            if mode != "120000":
+                return path
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(path), self.repo.run("cat-file", "blob", name)))
+        raise outside
+
+    def text(self, path: str) -> str:
+        path = self.target(path)
+        if not self.has(path):
+            there = not self.commit and self.repo.path(path).exists()
+            raise BrainError(f"{path} is not a file." if there else f"{path} does not exist.")
+        try:
+            name, file = self._objects.get(path, ("", ""))[1], self.repo.path(path)
+            size = int(self.repo.run("cat-file", "-s", name)) if self.commit else file.stat().st_size
+            if size > MAX_BYTES:
+                raise BrainError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
+            return decode(self.repo.blob(name) if self.commit else file.read_bytes(), path)
+        except OSError as error:
+            raise BrainError(f"{path} cannot be read: {error.strerror}.") from None

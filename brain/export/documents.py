@@ -1,0 +1,83 @@
+"""Entries as documents for people and programs: Markdown, decision records and JSON."""
+
+import json
+import re
+from itertools import groupby
+from typing import Literal
+
+from brain.export.files import Output
+from brain.model import marks
+from brain.model.entry import KINDS, Entry, describe_source
+from brain.model.text import slug
+
+Split = Literal["none", "kind", "entry"]
+FORMAT_VERSION = 1
+
+
+def _ordered(entries: list[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda e: (KINDS.index(e.kind), e.order or 0, e.created or "", e.key))
+
+
+def _entry(entry: Entry, level: int) -> str:
+    facts = {
+        "Id": entry.id + (f" ({entry.label})" if entry.label else ""),
+        "State": entry.state,
+        "Also called": ", ".join(entry.aliases),
+        "Paths": ", ".join(f"`{path}`" for path in entry.paths),
+        "Tags": ", ".join(entry.tags),
+        **{relation.replace("_", " ").capitalize(): ", ".join(ids) for relation, ids in entry.links.items()},
+        "Source": ", ".join(filter(None, [describe_source(entry.source), entry.created])),
+    }
+    listed = "\n".join(f"- {name}: {value}" for name, value in facts.items() if value)
+    return "\n\n".join(filter(None, [f"{'#' * level} {entry.title}", entry.detail, listed]))
+
+
+def markdown(entries: list[Entry], split: Split) -> dict[str, Output]:
+    """By file name below the output folder; for one file, the name is empty."""
+    if split == "entry":
+        return {f"{e.kind}s/{slug(e.title) or e.kind}-{e.id}.md": Output(_entry(e, 1)) for e in entries}
+    level = 1 if split == "kind" else 2
+    kinds = {
+        f"{kind}s.md": "\n\n".join([f"{'#' * level} {kind.capitalize()}s", *(_entry(e, level + 1) for e in group)])
+        for kind, group in groupby(_ordered(entries), lambda entry: entry.kind)
+    }
+    if split == "kind":
+        return {name: Output(text) for name, text in kinds.items()}
+    return {"": Output("\n\n".join(["# Repository memory", *kinds.values()]))}
+
+
+def records(decisions: list[Entry]) -> dict[str, Output]:
+    """In Nygard's form. Names hold no running number, which two branches would both take."""
+    names = {e.key: f"{e.created or 'undated'}-{slug(e.title) or 'decision'}-{e.id}.md" for e in decisions}
+    link = {e.key: f"[{e.label or e.title}]({names[e.key]})" for e in decisions}
+    replaced = {
+        e.key: [old.casefold() for old in e.links.get("supersedes", []) if old.casefold() in link] for e in decisions
+    }
+    found = {}
+    for entry in decisions:
+        successors = [link[key] for key, olds in replaced.items() if entry.key in olds]
+        own = {"retired": "Deprecated", "superseded": "Superseded"}.get(entry.status) or (
+            entry.state or "accepted"
+        ).capitalize()
+        status = [f"{own} by {', '.join(successors)}" if successors and entry.status == "superseded" else own]
+        status += [f"Supersedes {link[key]}" for key in replaced[entry.key]]
+        context = [f"It concerns {', '.join(f'`{path}`' for path in entry.paths)}."] if entry.paths else []
+        context += [f"Source: {describe_source(entry.source)}."] if entry.source else []
+        parts = [
+            f"# {entry.label}: {entry.title}" if entry.label else f"# {entry.title}",
+            f"Date: {entry.created}" if entry.created else "",
+            *("## Status", *status),
+            *(("## Context", " ".join(context)) if context else ()),
+            *("## Decision", entry.body or entry.title),
+        ]
+        found[names[entry.key]] = Output("\n\n".join(filter(None, parts)))
+    return found
+
+
+def as_json(entries: list[Entry]) -> str:
+    listed = [entry.to_json() for entry in _ordered(entries)]
+    return json.dumps({marks.JSON_KEY: FORMAT_VERSION, "entries": listed}, ensure_ascii=False, indent=2) + "\n"
+
+
+def is_our_json(data: bytes) -> bool:
+    return bool(re.match(rb'\W*"%s":' % marks.JSON_KEY.encode(), data))

@@ -1,0 +1,65 @@
+"""Writing an export into files that may also hold other people's text."""
+
+import codecs
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from brain import atomic
+from brain.model import marks
+from brain.model.errors import BrainError
+from brain.model.text import decode, encoding_of
+
+
+@dataclass(frozen=True)
+class Output:
+    text: str  # empty, to take our block out
+    header: str = ""  # frontmatter, written only with a new file
+
+
+def has_block(file: Path, name: str) -> bool:
+    with suppress(BrainError, OSError):
+        return file.is_file() and f"<!-- brain:begin {name} " in decode(file.read_bytes(), file.name)
+    return False
+
+
+def has_other_text(file: Path) -> bool:
+    with suppress(BrainError, OSError):
+        return file.is_file() and bool(marks.blanked(decode(file.read_bytes(), file.name)).strip())
+    return False
+
+
+def merged(old: bytes | None, shown: str, name: str, output: Output) -> bytes | None:
+    """The file's next bytes, in its own encoding and line ends. None where nothing of it would be left."""
+    block = marks.block(name, output.text, f"run `brain export --to {name}`") if output.text else ""
+    if not old:
+        return (output.header + block).encode() if block else old
+    decode(old, shown)
+    bom, codec = encoding_of(old)
+    text = old[len(bom) :].decode(codec)
+    if marks.unbalanced(text, name):
+        raise BrainError(f"{shown} has a broken pair of `brain:begin` and `brain:end` lines.", "Mend or remove them.")
+    end = "\r\n" if "\r\n" in text else "\n"
+    if found := marks.find(text, name):
+        before, after = text[: found.start()], text[found.end() :]
+        if not block and not after and before.endswith(end * 2):
+            before = before.removesuffix(end)
+        if not block and re.fullmatch(r"(?s)(?:---\r?\n.*?\n---)?\s*", before + after) and "\n---" not in after:
+            return None
+    else:
+        before, after = text + end * (2 - text.endswith("\n")) * bool(block), ""
+    try:
+        return bom + (before + block.replace("\n", end) + after).encode(codec)
+    except UnicodeEncodeError:
+        kind = codecs.lookup(codec).name
+        raise BrainError(
+            f"{shown} is in {kind}, which lacks characters that an entry has.", "Save it as UTF-8."
+        ) from None
+
+
+def put(file: Path, data: bytes | None, staging: Path) -> None:
+    if data is not None:
+        atomic.write(file, data, staging=staging)
+        return
+    file.unlink(missing_ok=True)

@@ -1,0 +1,128 @@
+"""Entries as each agent host's own rule files."""
+
+import json
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from brain.export.files import Output, has_other_text
+from brain.git.repo import Repo
+from brain.model.candidate import id_for
+from brain.model.entry import KINDS, Entry
+from brain.model.paths import alternatives, is_glob
+from brain.model.text import slug
+
+
+@dataclass(frozen=True)
+class Host:
+    reader: str  # the host whose own files are not repeated
+    main: str  # the file for what applies everywhere
+    main_header: str = ""
+    scoped: str = ""  # the files for what applies to some paths; without these, `main` nests
+    scoped_header: Callable[[list[str]], str] = lambda _globs: ""
+
+
+def _commas(globs: list[str]) -> str:
+    """These hosts split at every comma, so `{a,b}` is spelt out."""
+    return ",".join(one for glob in globs for one in sorted(alternatives(glob)))
+
+
+HOSTS = {
+    "agents": Host("codex", "AGENTS.md"),
+    "gemini": Host("gemini", "GEMINI.md"),
+    # Never CLAUDE.md: a new one would hide AGENTS.md from Claude Code.
+    "claude": Host(
+        "claude",
+        ".claude/rules/brain.md",
+        scoped=".claude/rules/brain-{}.md",
+        scoped_header=lambda globs: (
+            "---\npaths:\n" + "".join(f"  - {json.dumps(glob, ensure_ascii=False)}\n" for glob in globs) + "---\n"
+        ),
+    ),
+    "cursor": Host(
+        "cursor",
+        ".cursor/rules/brain.mdc",
+        "---\ndescription: This repository's memory\nalwaysApply: true\n---\n",
+        ".cursor/rules/brain-{}.mdc",
+        lambda globs: f"---\nglobs: {_commas(globs)}\nalwaysApply: false\n---\n",
+    ),
+    "copilot": Host(
+        "copilot",
+        ".github/copilot-instructions.md",
+        scoped=".github/instructions/brain-{}.instructions.md",
+        scoped_header=lambda globs: f"---\napplyTo: {json.dumps(_commas(globs), ensure_ascii=False)}\n---\n",
+    ),
+}
+
+
+def is_for_agents(entry: Entry) -> bool:
+    return entry.status == "active" and not entry.expired and entry.kind != "plan" and entry.state != "proposed"
+
+
+def earlier_files(repo: Repo, host: Host) -> list[str]:
+    """Where an earlier export may have written."""
+    if host.scoped:
+        return [
+            host.main,
+            *(file.relative_to(repo.root).as_posix() for file in repo.root.glob(host.scoped.format("*"))),
+        ]
+    return [host.main, *(path for path in repo.files(untracked=True) if posixpath.basename(path) == host.main)]
+
+
+def outputs(repo: Repo, host: Host, entries: list[Entry]) -> dict[str, Output]:
+    groups: dict[str, list[Entry]] = defaultdict(list)
+    headers = {host.main: host.main_header}
+    for entry in entries:
+        if entry.always or not entry.paths:
+            file = host.main
+        elif host.scoped:
+            globs = sorted(_glob(repo, path) for path in entry.paths)
+            file = host.scoped.format(f"{slug(globs[0], 32) or 'paths'}-{id_for(json.dumps(globs).encode().hex())[:5]}")
+            headers[file] = host.scoped_header(globs)
+        else:
+            file = posixpath.join(_folder(repo, entry.paths, host.main), host.main)
+        groups[file].append(entry)
+    return {file: Output(_text(found, file, host), headers.get(file, "")) for file, found in groups.items()}
+
+
+def _glob(repo: Repo, path: str) -> str:
+    if repo.path(path).is_dir():
+        return "**" if path == "." else f"{path}/**"
+    return f"**/{path}" if is_glob(path) and "/" not in path else path
+
+
+def _folder(repo: Repo, paths: list[str], name: str) -> str:
+    """The one folder that an entry is about; or else the nearest around its paths where people keep such a file."""
+    folder = posixpath.commonpath([re.sub(r"/?[^/]*[*?{].*", "", path) for path in paths])
+    if len(paths) == 1 and paths[0].removesuffix("/**") == folder and repo.path(folder).is_dir():
+        return folder if folder.partition("/")[0] not in (".git", ".brain") else ""
+    while folder and not has_other_text(repo.path(posixpath.join(folder, name))):
+        folder = posixpath.dirname(folder)
+    return folder
+
+
+def _text(entries: list[Entry], file: str, host: Host) -> str:
+    ordered = sorted(entries, key=lambda entry: (KINDS.index(entry.kind), entry.created or "", entry.key))
+    implied = [posixpath.dirname(file)]
+    items = [_item(entry, where=file == host.main or (not host.scoped and entry.paths != implied)) for entry in ordered]
+    return "\n".join(["## Repository memory", "", *items])
+
+
+def _item(entry: Entry, *, where: bool) -> str:
+    kind = (
+        "Ruled out: "
+        if entry.state == "rejected"
+        else ""
+        if entry.kind == "convention"
+        else f"{entry.kind.capitalize()}: "
+    )
+    paths = f" (in {', '.join(f'`{path}`' for path in entry.paths)})" if where and entry.paths else ""
+    detail = "".join(f"\n  {line}".rstrip(" ") for line in entry.detail.split("\n")) if entry.detail else ""
+    # Claude Code and Gemini would read `@path` as an order to load that file.
+    return re.sub(
+        r"(?s)(```.*?```|`[^`\n]*`)|(?<![\w`])(@[\w~./-]*\w)",
+        lambda m: m[1] or f"`{m[2]}`",
+        f"- {kind}{entry.title}{paths}{detail}",
+    )

@@ -1,0 +1,95 @@
+"""Other tools' stores."""
+
+from sandbox import Clone
+
+
+def by_title(result):
+    return {candidate["title"]: candidate for candidate in result["candidates"]}
+
+
+def test_repobrain_is_moved_aside_whole(plain):
+    plain.write(".brain/config.yaml", "workflowMode: x\n")
+    plain.write(".brain/index.md", "# Derived\n")
+    plain.write(
+        ".brain/decisions/old.md", "---\ntitle: Use Redis\nstatus: superseded\nsuperseded_by: decisions/new.md\n---\n"
+    )
+    plain.write(
+        ".brain/decisions/new.md",
+        "---\ntitle: Use SQLite\nsummary: One server less.\nimportance: high\ndate: 2025-02-03T10:00:00Z\n"
+        "files: [src/pool.py]\npath_scope: [src/**]\nrequired_skills: [migrations]\nskill_trigger_tasks: [schema]\n"
+        "---\nIt is enough.\n",
+    )
+    plain.write(".brain/gotchas/maybe.md", "---\ntitle: Perhaps a leak\nstatus: candidate\n---\n")
+    plain.write(".brain/preferences/p.md", "---\ntarget_type: skill\ntarget: deploy\npreference: require_review\n---\n")
+    plain.write(".brain/gotchas/broken.md", b"\0\1\xff")
+    theirs = plain.files(".brain")
+    assert "brain migrate" in plain.brain("import", code=1).err
+    assert len(plain.json("migrate", "--dry-run", code=1)["candidates"]) == 5
+    assert plain.files(".brain") == theirs
+
+    found = by_title(plain.json("migrate", code=1))
+    assert {name.replace("-repobrain", ""): data for name, data in plain.files(".brain-repobrain").items()} == theirs
+    new, old, skill = found["Use SQLite"], found["Use Redis"], found["Require skill migrations"]
+    assert (new["links"], old["status"]) == ({"supersedes": [old["id"]]}, "superseded")
+    assert (new["paths"], new["created"], new["importance"]) == (["src/pool.py", "src/**"], "2025-02-03", "high")
+    assert (new["body"], skill["triggers"]) == ("One server less.\n\nIt is enough.", ["schema"])
+    assert (found["Perhaps a leak"]["confidence"], found["Ask before using skill deploy"]["stance"]) == (0.5, "ask")
+    assert plain.listed() == []
+    plain.brain("approve", "--all")
+    assert (len(plain.listed()), plain.json("migrate", code=1)["candidates"]) == (4, [])
+
+
+def test_claude_brain(plain):
+    plain.write(".gitignore", ".brain/\n")
+    plain.write(".brain/index.json", "{}")
+    plain.write(".brain/overview.md", "# Overview\n\nA job runner.")
+    plain.write(
+        ".brain/bugs/BUG-001-x.md", "---\nid: BUG-001\ntitle: Jobs ran twice\nstatus: fixed\nseverity: critical\n---\n"
+    )
+    plain.write(
+        ".brain/lessons/LES-001-x.md", '---\ntitle: Lock\nrule: Lock first.\nrelated: ["BUG-001:caused_by"]\n---\n'
+    )
+    result = plain.json("migrate")
+    bug, lesson, overview = result["candidates"]
+    assert (bug["label"], bug["state"], bug["importance"], overview["kind"]) == ("BUG-001", "fixed", "high", "guide")
+    assert (lesson["body"], lesson["links"]) == ("Lock first.", {"caused_by": [bug["id"]]})
+    assert "Git ignores" in result["advice"][0]
+
+
+def test_brainkeeper_only_when_named(repo, home):
+    recipe = (
+        "---\nid: r1\nsummary: Add a route: the usual way\ntriggers: new route, endpoint\nframework: flask\n---\nSteps."
+    )
+    Clone(home).write(".sce/brain/recipes/r1.md", recipe)
+    assert "Found no other" in repo.brain("migrate", code=1).err
+    [found] = repo.json("migrate", "--from", "brainkeeper")["candidates"]
+    assert (found["kind"], found["title"], found["tags"]) == ("pattern", "Add a route: the usual way", ["flask"])
+    assert (found["triggers"], found["source"]["file"]) == (["new route", "endpoint"], "recipes/r1.md")
+
+
+def test_cerebro_in_both_layouts(repo):
+    repo.write("kinds/adrs.md", "# ADRs\n\n## ADR-7: Use SQLite\n\n**Status:** rejected\n\nToo slow.\n")
+    repo.write("kinds/plan.md", "# Plan\n\n- [x] Ship it\n- [ ] Rest\n")
+    repo.write("kinds/glossary.md", "# Glossary\n\n- **Tenant**: a customer\n")
+    found = by_title(repo.json("migrate", "kinds"))
+    assert [found["Use SQLite"][name] for name in ("label", "state", "body")] == ["ADR-7", "rejected", "Too slow."]
+    assert (found["Ship it"]["state"], found["Rest"]["state"], found["Tenant"]["kind"]) == ("done", None, "term")
+    repo.write("entries/rules/a.md", "# No floats\n\nThey round.")
+    repo.write("entries/terms/b.md", "---\ntitle: SKU\n---\nOne thing for sale.")
+    assert [c["kind"] for c in repo.json("migrate", "entries")["candidates"]] == ["convention", "term"]
+
+
+def test_code_project_brain(repo):
+    repo.write("kb/guide/overview.md", "---\ntitle: Overview\norder: 1\n---\nA job runner.")
+    repo.write("kb/project-kb/decisions/a.md", "---\ntitle: Use SQLite\nfiles: [src/pool.py]\n---\nIt is enough.")
+    guide, decision = repo.json("import", "kb")["candidates"]
+    assert (guide["kind"], guide["order"], decision["kind"], decision["paths"]) == (
+        "guide",
+        1,
+        "decision",
+        ["src/pool.py"],
+    )
+
+
+def test_our_own_store_is_never_moved(repo):
+    assert "own store" in repo.brain("migrate", ".brain", "--from", "repobrain", code=2).err
