@@ -8,3 +8,4 @@ _DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 PRESETS = _DATA / "presets"
 HOOKS = _DATA / "hooks"
 TEMPLATE = _DATA / ".brain-template"
+SKILLS = _DATA / "plugin" / "skills"

@@ -1,17 +1,21 @@
-"""The process that a hook starts and does not wait for. It captures the noted commits, then exits."""
+"""The process that a hook starts and does not wait for. It captures the noted commits or a transcript, then exits."""
 
 import os
+import sys
 from contextlib import suppress
 
 from brain import api
 
 
-def main() -> None:
+def main(transcript: str | None = None) -> None:
     with suppress(AttributeError, OSError):  # Windows has neither
         os.nice(10)
         os.setsid()  # so that closing the terminal does not end it
     try:
-        api.catch_up(api.open_project())
+        if transcript:
+            api.capture_transcript(api.open_project(), transcript)
+        else:
+            api.catch_up(api.open_project())
     except api.BrainError:
         return  # the notes stay, and the next command that a person runs meets the same cause and names it
     except Exception as error:
@@ -19,4 +23,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:2])

@@ -105,10 +105,19 @@ def test_a_rule_is_not_repeated_to_a_host_that_has_its_file(repo):
     assert (repo.json("export", "--to", "claude")["exported"], repo.files(".claude")) == ({"claude": 0}, {})
 
 
+def test_nor_to_one_whose_file_it_has_moved_to(repo):
+    repo.commit("Add", {"AGENTS.md": "- Never swallow errors.\n"})
+    repo.brain("import")
+    repo.brain("approve", "--all")
+    repo.git("mv", "AGENTS.md", "GEMINI.md")
+    assert repo.json("export", "--to", "gemini")["changed"] == []
+
+
 def test_documents(full):
     assert list(exported(full, "--to", "markdown", "--ids", "pool,cents")) == ["MEMORY.md"]
     assert full.read("MEMORY.md").count("### ") == 2
-    assert len(exported(full, "--to", "markdown", "--split", "kind")) == 3
+    full.brain("export", "--to", "markdown", "--split", "kind")
+    assert (len(full.files("docs/memory")), (full.root / "MEMORY.md").exists()) == (3, False)
     full.brain("export", "--to", "markdown", "--split", "entry")
     assert len(full.files("docs/memory")) == 5
     old, _ = exported(full, "--to", "adr").values()

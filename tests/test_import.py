@@ -344,3 +344,23 @@ def test_two_clones_write_the_same_bytes(repo):
         clone.brain("import")
         clone.brain("approve", "--all")
     assert repo.files(".brain") == other.files(".brain")
+
+
+def test_what_no_longer_holds_is_not_a_rule(repo):
+    text = "- ~~Use the old pool.~~ (gone)\n\n## Deprecated rules\n\n- Always use yarn for installs.\n"
+    assert [(c["always"], c["confidence"]) for c in imported(repo, "AGENTS.md", text)] == [(False, 0.4)]
+    repo.write("AGENTS.md", "<<<<<<< HEAD\n- Use npm.\n=======\n- Use pnpm.\n>>>>>>> other\n")
+    assert "conflict markers" in repo.brain("import", code=1).err
+
+
+def test_a_condition_stays_with_its_rules(repo):
+    text = "**When on a release branch:**\n\nDo not bump dependencies.\n\nOnly cherry-pick fixes from main.\n"
+    assert [title[:25] for title in titles(imported(repo, "AGENTS.md", text))] == ["When on a release branch:"] * 2
+
+
+@pytest.mark.parametrize(
+    "status", ["| Status | Date |\n|-|-|\n| Rejected | 2023-01-01 |", "* Status: Not accepted", "**Status:** Rejected"]
+)
+def test_a_records_status_in_other_places(repo, status):
+    [record] = imported(repo, "adr/0003-kafka.md", f"# ADR-003: Use Kafka\n\n{status}\n\n## Decision\n\nWe will.")
+    assert (record["title"], record["state"], record["body"]) == ("Use Kafka", "rejected", "We will.")

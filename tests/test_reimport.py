@@ -117,3 +117,14 @@ def test_a_commit_proposes_only_the_rules_that_it_wrote(hooked):
     assert proposed(hooked) == []
     hooked.commit("More", {"AGENTS.md": many + MONEY})
     assert proposed(hooked) == [("add", "Store money as whole cents")]
+
+
+def test_an_amendment_goes_when_its_cause_does(hooked):
+    hooked.commit("Add", {"api/AGENTS.md": MONEY})
+    hooked.brain("approve", "--all")
+    hooked.git("mv", "api", "server")
+    hooked.commit("Move", {})
+    assert [candidate["replaces"] for candidate in hooked.queue()] == ["paths: api"]
+    hooked.git("reset", "-q", "--hard", "HEAD~1")
+    hooked.brain("import")
+    assert proposed(hooked) == []

@@ -13,8 +13,11 @@ from typing import Any
 
 # `__init__.pyi` gives type checkers the same names; a test holds the two together.
 _HOMES = {
+    "api.changes": "Diff diff",
+    "api.connecting": "connect connected_hosts disconnect unconnected_hosts",
     "api.diagnosis": "Check Diagnosis doctor",
     "api.drafts": "draft_text parse_draft",
+    "api.embedding": "Embedded use_embeddings",
     "api.exporting": "Exported export",
     "api.importing": "import_rules",
     "api.learning": "Learned learn",
@@ -22,9 +25,11 @@ _HOMES = {
     "api.pending": "catch_up",
     "api.project": "Project log_failure open_project",
     "api.proposing": "Captured PassedOver add capture capture_transcript extract_commit",
-    "api.reading": "Entries conversation_start list_entries search show why",
+    "api.reading": "Entries list_entries search show why",
     "api.reviewing": "Review approve approve_for_agent approve_together candidates_for_agent dismiss "
     "promote_candidates restore review revise share undo",
+    "api.routes": "Route route skill_plan start",
+    "api.serving": "conversation_ended conversation_start forget_conversation inject",
     "api.settings": "Config SettingValue config configure workflows",
     "api.setting_up": "SetupReport init setup uninstall",
     "api.standing": "ApprovalRate StatusReport status",
@@ -32,6 +37,7 @@ _HOMES = {
     "model.entry": "Entry Problem",
     "model.errors": "BrainError Refused UsageError",
     "recall.conversation": "Answer",
+    "recall.routing": "Advice SkillPlan",
     "review.decisions": "Undone",
     "review.gate": "Promotion Refusal",
 }

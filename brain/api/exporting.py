@@ -2,21 +2,26 @@
 
 import os
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from brain import atomic
 from brain.api.project import Project, several
+from brain.capture.rules.files import Files
+from brain.capture.rules.tree import Tree
 from brain.export import documents, files, hosts
 from brain.export.documents import Split
 from brain.export.files import Output
 from brain.model.entry import Entry, Problem, kind_named
 from brain.model.errors import BrainError, UsageError
 from brain.model.settings import EXPORT_TARGETS
+from brain.review.from_files import words_of
+from brain.review.screening import screen
 from brain.store import config, host_rules, state
 from brain.store.index import Index
 
+_ONE_FILE, _FOLDER = "MEMORY.md", "docs/memory"
 _CODEX_READS = 32 * 1024  # bytes of AGENTS.md
 
 
@@ -55,9 +60,7 @@ def export(
             entries, result.problems = _select(index, several(kinds), several(ids)), index.problems()
         planned: dict[Path, bytes | None] = {}
         for target in targets:
-            default = {"adr": "docs/adr", "json": "memory.json"}.get(
-                target, "MEMORY.md" if split == "none" else "docs/memory"
-            )
+            default = {"adr": "docs/adr", "json": "memory.json"}.get(target, _ONE_FILE if split == "none" else _FOLDER)
             place = Path(output).absolute() if output else project.root / default
             _Planner(project, target, result, planned, confined=not output).plan(entries, place, split)
         for file, data in sorted(planned.items()):
@@ -110,15 +113,19 @@ class _Planner:
         else:
             self._documents(entries, place, split)
 
-    def _count(self, entries: list[Entry], own_files: set[str]) -> list[Entry]:
-        kept = [entry for entry in entries if not (entry.imported and entry.source["file"] in own_files)]
+    def _count(self, entries: list[Entry], own_files: set[str], own_rules: Container[str] = ()) -> list[Entry]:
+        kept = [e for e in entries if not (e.imported and (e.source["file"] in own_files or words_of(e) in own_rules))]
         self.result.exported[self.target], self.result.native[self.target] = len(kept), len(entries) - len(kept)
         return kept
 
     def _for_host(self, host: hosts.Host, entries: list[Entry]) -> None:
         repo = self.project.places.repo
         cited = {entry.source["file"] for entry in entries if entry.imported}
-        outputs = hosts.outputs(repo, host, self._count(entries, host_rules.loaded(repo, host.reader, cited)))
+        sources = Files(Tree(repo), screen)  # a rule may since have moved to one of the host's files
+        loaded = host_rules.loaded(repo, host.reader, {*cited, *sources.catalogue.sources}) if cited else set()
+        outputs = hosts.outputs(
+            repo, host, self._count(entries, loaded, {r.id for file in loaded for r in sources.at(file)})
+        )
         self._write(
             {repo.path(name): out for name, out in outputs.items()}, map(repo.path, hosts.earlier_files(repo, host))
         )
@@ -139,6 +146,8 @@ class _Planner:
         if "" not in outputs and place.is_file():
             raise UsageError(f"{shown} is a file, and this export needs a folder.")
         earlier = [*place.glob("*.md"), *place.glob("*/*.md")] if "" not in outputs else []
+        if self.confined and self.target == "markdown":  # the last export may have been split another way
+            earlier += [self.project.root / _ONE_FILE, *(self.project.root / _FOLDER).rglob("*.md")]
         self._write({place / name: out for name, out in outputs.items()}, earlier)
 
     def _json(self, entries: list[Entry], file: Path) -> None:

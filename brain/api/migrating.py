@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from brain.api.project import Project
-from brain.api.proposing import Captured, queue
+from brain.api.proposing import Captured, PassedOver, queue
 from brain.api.setting_up import init
 from brain.capture.stores import tools
 from brain.model.errors import BrainError, UsageError
@@ -46,10 +46,11 @@ def migrate(
     aside = next(name for name in names if not os.path.lexists(project.root / name)) if in_the_way else ""
     # An entry must not cite a path of this machine.
     shown = aside or (places.shown(store) if store.is_relative_to(project.root) else store.name)
-    proposals, problems = tools.read(tools.TOOLS[tool], store, shown, screen)
+    proposals, problems, empty = tools.read(tools.TOOLS[tool], store, shown, screen)
     name = tools.TOOLS[tool].name
+    passed_over = [PassedOver(file, f"it is not one of {name}'s entry files") for file in empty]
     if in_the_way and dry_run:
-        return Migrated(proposals, problems=problems, dry_run=True, tool=name, moved_to=aside)
+        return Migrated(proposals, [], passed_over, problems, dry_run=True, tool=name, moved_to=aside)
     advice = []
     if in_the_way:
         ignored = places.repo.ignores(f"{FOLDER}/config.toml")
@@ -59,7 +60,7 @@ def migrate(
         advice.append(f"Remove {name}'s hooks and MCP server, which would write to {FOLDER}/, then run `brain setup`.")
     captured = queue(project, proposals, dry_run=dry_run)
     return Migrated(
-        captured.candidates, captured.known, [], problems, dry_run, tool=name, moved_to=aside, advice=advice
+        captured.candidates, captured.known, passed_over, problems, dry_run, tool=name, moved_to=aside, advice=advice
     )
 
 

@@ -1,22 +1,17 @@
 """Reading memory. These are the warm reads: they import no writer, and never wait for capture."""
 
 import os
-import subprocess
-import sys
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from brain.api.project import Project, several
-from brain.git.repo import environment
 from brain.model.entry import STATUSES, Entry, Problem, kind_named
-from brain.model.errors import UsageError
+from brain.model.errors import BrainError, UsageError
 from brain.model.settings import Settings, checked
-from brain.model.text import printable
-from brain.recall import conversation, ranking
-from brain.store import config, conversations, notes
+from brain.recall import searching
+from brain.store import config
 from brain.store.index import Index
-
-MAX_SESSION = 200
+from brain.store.lookup import Lookup
 
 
 @dataclass(frozen=True)
@@ -27,16 +22,31 @@ class Entries:
     warnings: list[str] = field(default_factory=list)
 
 
-def _settings(project: Project, budget: int | None = None) -> Settings:
+def settings_of(project: Project, budget: int | None = None) -> Settings:
     project.places.check()
     return config.load(project.places, {} if budget is None else {"budget": checked("budget", budget)})
 
 
-def _warnings(project: Project, settings: Settings) -> list[str]:
+def warnings_of(project: Project, settings: Settings) -> list[str]:
     """The check for missing hooks that costs no git call. `status` and `review` look closer."""
     if settings.wants_hooks and not project.places.pending.is_dir():
         return ["This clone has no brain hooks, so commits are not captured. Run `brain setup`."]
     return []
+
+
+def meaning_of(
+    project: Project, settings: Settings, lookup: Lookup, text: str, warnings: list[str], most_new: int | None = None
+) -> dict[int, float]:
+    """Each entry's likeness to a text, where embeddings are on. A model that fails is reported, and done without."""
+    if settings.semantic_model.lower() == "none" or not text.strip():
+        return {}
+    from brain.recall import semantic
+
+    try:
+        return semantic.cosines(project.places, lookup, settings.semantic_model, text, most_new=most_new)
+    except BrainError as error:
+        warnings.append(f"{error.message} Ranking is by words and paths alone. {error.hint}".strip())
+        return {}
 
 
 def _select(
@@ -54,15 +64,16 @@ def _select(
     if limit is not None and limit < 1:
         raise UsageError("The limit must be 1 or more.")
     wanted_kind = kind_named(kind) if kind else None
-    settings = _settings(project)
+    settings = settings_of(project)
     with Index(project.places) as index:
-        keys = index.keys(status=None if status == "all" else status, kind=wanted_kind, tag=tag)
+        lookup, rows, warnings = Lookup(index), None, warnings_of(project, settings)
         if query is not None:
-            keys = ranking.for_query(index, query, set(keys))
+            rows = searching.for_query(lookup, query, meaning_of(project, settings, lookup, query, warnings))
         elif path is not None:
-            keys = ranking.for_path(index, path, keys)
+            rows = searching.for_path(lookup, path)
+        keys = index.keys(status=None if status == "all" else status, kind=wanted_kind, tag=tag, among=rows)
         entries = index.load(keys[:limit])
-        return Entries(entries, len(keys) - len(entries), index.problems(), _warnings(project, settings))
+        return Entries(entries, len(keys) - len(entries), index.problems(), warnings)
 
 
 def list_entries(
@@ -99,48 +110,6 @@ def show(project: Project, ids: Iterable[str]) -> Entries:
     """Entries of any status, by id, unique prefix or label."""
     if not several(ids):
         raise UsageError("Name at least one entry.")
-    settings = _settings(project)
+    settings = settings_of(project)
     with Index(project.places) as index:
-        return Entries([index.named(name) for name in several(ids)], warnings=_warnings(project, settings))
-
-
-def conversation_start(
-    project: Project,
-    *,
-    task: str = "",
-    paths: Iterable[str | os.PathLike[str]] = (),
-    session: str | None = None,
-    reset: bool = False,
-    budget: int | None = None,
-) -> conversation.Answer:
-    """The memory that applies to a task, less what this session has already been given."""
-    if session and (len(session) > MAX_SESSION or printable(session) != session):
-        raise UsageError(f"A session's name is printable text of at most {MAX_SESSION} characters.")
-    settings = _settings(project, budget)
-    name = session or os.urandom(4).hex()
-    inside, warnings = [], _warnings(project, settings)
-    for path in several(paths):
-        try:
-            inside.append(project.relative(path))
-        except UsageError as error:  # an agent may well have a file open elsewhere
-            warnings.append(error.message)
-    _wake_worker(project)
-    with Index(project.places) as index:
-        problems = index.problems()  # also brings the index up to date before the conversation is locked
-
-        def answer(known: conversations.Conversation) -> conversation.Answer:
-            if reset:
-                known.asked, known.seen = None, {}
-            return conversation.answer(index, known, name, task, inside, settings.budget, name_it=not session)
-
-        return replace(conversations.take_turn(project.places, name, answer), problems=problems, warnings=warnings)
-
-
-def _wake_worker(project: Project) -> None:
-    """Start capture in the background if a killed worker left notes behind."""
-    if notes.waiting(project.places):
-        null = subprocess.DEVNULL
-        argv = [sys.executable, "-E", "-P", "-m", "brain.worker"]
-        subprocess.Popen(
-            argv, cwd=project.root, env=environment(), stdin=null, stdout=null, stderr=null, start_new_session=True
-        )
+        return Entries([index.named(name) for name in several(ids)], warnings=warnings_of(project, settings))

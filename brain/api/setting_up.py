@@ -22,7 +22,16 @@ class SetupReport:
     complete: bool = True  # false while the preset wants hooks and they would not fire
     hooks: bool = False  # whether commits are now captured
     rule_files: list[str] = field(default_factory=list)  # those with rules that have not been imported
+    hosts: list[str] = field(default_factory=list)  # that it connected, or found connected
+    refused: list[str] = field(default_factory=list)  # hosts whose settings could not be changed
+    joined: bool = False  # the repository already had `.brain/`, so this is a teammate's set-up
     unread_history: bool = False  # whether there are commits, and `learn` has never run
+
+    def take(self, other: "SetupReport") -> None:
+        self.changes += other.changes
+        self.advice += other.advice
+        self.hosts += other.hosts
+        self.refused += other.refused
 
 
 def init(project: Project) -> SetupReport:
@@ -50,7 +59,7 @@ def setup(project: Project, *, workflow: str | None = None, git_hook: bool = Tru
         workflow = known_workflow(places, workflow)
     tracked = repo.files(FOLDER)
     config.load(places)  # a broken setting stops us before any write
-    report = SetupReport() if tracked else init(project)
+    report = SetupReport(joined=True) if tracked else init(project)
     places.pending.mkdir(parents=True, exist_ok=True)
     if workflow:
         _choose(places, workflow, report, team_has_chosen=bool(tracked))

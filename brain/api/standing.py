@@ -3,10 +3,13 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from brain.api.connecting import connected_hosts
 from brain.api.pending import at_desk
 from brain.api.project import Project
+from brain.api.serving import has_already
 from brain.git import hooks
 from brain.model.entry import Problem
+from brain.model.hosts import HOSTS
 from brain.review import branches, decisions, safety
 from brain.store import config, notices
 from brain.store.places import FOLDER
@@ -27,6 +30,8 @@ class StatusReport:
     workflow: str
     hooks: Literal["ok", "off", "missing"]
     hook_faults: list[str] = field(default_factory=list)
+    hosts: dict[str, str] = field(default_factory=dict)  # that are connected, by the `project` or the `user`
+    host_loads: dict[str, int] = field(default_factory=dict)  # entries that each host loads itself, and is not served
     entries: int = 0  # active ones
     kinds: dict[str, int] = field(default_factory=dict)
     scopes: dict[str, int] = field(default_factory=dict)
@@ -67,9 +72,14 @@ def status(project: Project) -> StatusReport:
     with at_desk(project) as desk, ReadCommits(places) as read:
         here, elsewhere = branches.waiting(desk)
         kinds = desk.index.counts("kind")
+        rules = desk.index.load({*desk.index.imported(), *desk.index.served(always=True)})
+        rules = [entry for entry in rules if entry.status == "active"]
+        loads = {host: sum(map(has_already(project, desk.index, host), rules)) for host in HOSTS} if rules else {}
         report = replace(
             report,
             entries=sum(kinds.values()),
+            hosts=connected_hosts(project),
+            host_loads={host: count for host, count in loads.items() if count},
             kinds=kinds,
             scopes=desk.index.counts("scope"),
             waiting=len(here),

@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 from brain import __version__, worker
-from brain.cli.commands import exchanging, proposing, reading, reviewing, setting_up
+from brain.cli.commands import exchanging, proposing, reading, reviewing, serving, setting_up
+from brain.hosts import hook
 from brain.model.errors import UsageError
 
 app = typer.Typer(
@@ -46,13 +47,21 @@ GROUPS: dict[str, dict[str, Callable[..., None]]] = {
         "why": reading.why,
         "list": reading.list_,
         "show": reading.show,
-        "conversation-start": reading.conversation_start,
-        "mcp": reading.mcp,
+        "diff": reading.diff,
+    },
+    "Serve agents": {
+        "conversation-start": serving.conversation_start,
+        "inject": serving.inject,
+        "start": serving.start,
+        "route": serving.route,
+        "semantic": serving.semantic,
+        "mcp": serving.mcp,
     },
 }
 for group, commands in GROUPS.items():
     for name, command in commands.items():
         app.command(name, rich_help_panel=group)(command)
+app.command("hook", hidden=True)(hook.run)
 app.command("worker", hidden=True)(worker.main)  # for hooks that know only PATH
 
 

@@ -8,7 +8,11 @@ from brain.model.text import shorten
 
 
 def line(id_: str, entry: Entry) -> str:
-    notes = [entry.label, entry.status != "active" and entry.status, entry.state, entry.scope != "repo" and entry.scope]
+    notes = [
+        entry.label,
+        entry.state if entry.status == "active" else entry.status,
+        entry.scope != "repo" and entry.scope,
+    ]
     notes.append(entry.expired and "expired")
     return f"{id_:8}  {entry.kind:10}  {entry.title}" + "".join(f" [{note}]" for note in notes if note)
 
@@ -19,13 +23,30 @@ def listing(found: "api.Entries", if_empty: str) -> Iterator[str]:
         yield f"{found.omitted} more; raise --limit to see them."
 
 
+def served(answer: "api.Answer", *, explain: bool) -> Iterator[str]:
+    yield from [answer.context] if answer.context else []
+    if explain:
+        yield from (
+            ["", "Why:", *(f"  {id_}  {why}" for id_, why in answer.why.items())]
+            if answer.why
+            else ["Nothing is served."]
+        )
+
+
+def changes(found: "api.Diff") -> Iterator[str]:
+    lines = [
+        f"{what:8} {line(e.id, e)}" for what in ("added", "changed", "retired", "removed") for e in getattr(found, what)
+    ]
+    yield from [f"Since {found.since}:", *lines] if lines else [f"Nothing has changed since {found.since}."]
+
+
 def explained(found: "api.Entries", if_empty: str) -> Iterator[str]:
     """Each entry with its reason and its source."""
     for number, entry in enumerate(found.entries):
         yield from [""] if number else []
         yield line(entry.id, entry)
         where = " · ".join(filter(None, [", ".join(entry.paths), describe_source(entry.source), entry.created]))
-        yield from (f"    {text}" for text in (shorten(entry.body, 400), where) if text)
+        yield from (f"    {text}" for text in (shorten(entry.detail, 400), where) if text)
     if not found.entries:
         yield if_empty
 

@@ -16,12 +16,14 @@ def conversation_start(
     session: str | None = None,
     reset: bool = False,
     budget: int | None = None,
+    host: str | None = None,
+    explain: bool = False,
     form: str = "text",
 ) -> None:
     answer = api.conversation_start(
-        api.open_project(), task=task, paths=path or [], session=session, reset=reset, budget=budget
+        api.open_project(), task=task, paths=path or [], session=session, reset=reset, budget=budget, host=host
     )
-    output.report(answer, form, lambda answer: [answer.context] if answer.context else [])
+    output.report(answer, form, lambda answer: entry_views.served(answer, explain=explain))
 
 
 def search(
@@ -41,7 +43,16 @@ COMMANDS: dict[str, tuple[Callable[..., None], str | None, dict[str, type]]] = {
     "conversation-start": (
         conversation_start,
         None,
-        {"--task": str, "--path": list, "--session": str, "--reset": bool, "--budget": int, "--format": str},
+        {
+            "--task": str,
+            "--path": list,
+            "--session": str,
+            "--reset": bool,
+            "--budget": int,
+            "--host": str,
+            "--explain": bool,
+            "--format": str,
+        },
     ),
     "search": (search, "query", {"--kind": str, "--tag": str, "--status": str, "--limit": int, "--format": str}),
 }
@@ -71,6 +82,11 @@ def parse(argv: list[str]) -> dict[str, Any] | None:
 
 def run(argv: list[str]) -> bool:
     """Run the command if it is a plain warm read. Returns whether it did."""
+    if argv[:1] == ["hook"] and len(argv) in (2, 3) and not argv[1].startswith("-"):
+        from brain.hosts import hook
+
+        hook.run(*argv[1:])
+        return True
     values = parse(argv)
     if values is not None:
         COMMANDS[argv[0]][0](**values)

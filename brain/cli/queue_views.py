@@ -30,7 +30,7 @@ def _described(candidate: api.Candidate) -> Iterator[str]:
         ", ".join(entry.paths),
         "safe" if candidate.safe else "",
     ]
-    was = f"it now says: {one_line(candidate.replaces)}" if candidate.action == "amend" else ""
+    was = f"was: {one_line(candidate.replaces)}" if candidate.action == "amend" else ""
     why = f"because {candidate.reason}" if candidate.action != "add" else ""
     yield from (
         f"    {text}" for text in (*entry.detail.split("\n"), was, why, " · ".join(filter(None, where))) if text
@@ -159,5 +159,5 @@ def undone(result: api.Undone) -> Iterator[str]:
 def migrated(result: api.Migrated) -> Iterator[str]:
     if result.moved_to:
         yield f"{'Would move' if result.dry_run else 'Moved'} {result.tool}'s .brain/ to {result.moved_to}/, unchanged."
-    yield from list(captured(result)) or [f"Found no entries of {result.tool}."]
+    yield from list(imported(result)) or [f"Found no entries of {result.tool}."]
     yield from result.advice

@@ -24,7 +24,7 @@ def card(candidate: api.Candidate, position: str) -> RenderableType:
     facts.add_column(style="dim", no_wrap=True)
     facts.add_column(overflow="fold")
     if candidate.action == "amend" and candidate.replaces:
-        facts.add_row("it now says", text(candidate.replaces, "red"))
+        facts.add_row("was", text(candidate.replaces, "red"))
     sources = ", ".join(describe_source(source) for source in (entry.source, *candidate.evidence))
     facts.add_row("from", text(" · ".join(filter(None, [sources, entry.created, candidate.author]))))
     if candidate.origin != "file" and normalise(candidate.quote).replace(".", "") not in normalise(entry.text).replace(

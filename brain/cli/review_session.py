@@ -99,8 +99,8 @@ class Session:
         words = ["approve", "dismiss", "edit", "kind", replaceable and "replace", "skip", self.steps and "undo", "quit"]
         keys = [(f"[{word[0]}]", f"{word[1:]} ") for word in words if isinstance(word, str)]
         section, file = (len(self._rest_of(candidate, section=narrow)) for narrow in (True, False))
-        bulk = [("[A]", f" approve this section's {section}  ")] if 1 < section < file else []
-        bulk += [("[F]", f" approve this file's {file}  "), ("[D] [X]", " dismiss them\n")] if file > 1 else []
+        bulk = [("[A] [D]", f" approve, dismiss this section's {section}  ")] if 1 < section < file else []
+        bulk += [("[F] [X]", f" {'' if bulk else 'approve, dismiss '}this file's {file}\n")] if file > 1 else []
         return Text.assemble(*(part for key, rest in [*bulk, *keys] for part in ((key, "bold blue"), rest)), "? ")
 
     def _ask(self, prompt: Text | str) -> str:

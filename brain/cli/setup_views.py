@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterator
 
 from brain import api
+from brain.model.hosts import HOSTS
 from brain.model.text import counted
 
 
@@ -11,6 +12,10 @@ def _changes(changes: list[str], advice: list[str]) -> Iterator[str]:
     yield from (f"  {change}" for change in changes)
     for text in advice:
         yield from ("", text)
+
+
+def some(files: list[str]) -> str:
+    return ", ".join(files[:3]) + (f" and {len(files) - 3} more" if len(files) > 3 else "")
 
 
 def setup(report: api.SetupReport) -> Iterator[str]:
@@ -21,7 +26,7 @@ def setup(report: api.SetupReport) -> Iterator[str]:
     yield from _changes(report.changes, report.advice)
     tries = {
         'git commit -m "..." -m "Gotcha: ..."': "a commit that says why becomes a candidate" if report.hooks else "",
-        "brain import": f"propose the rules in {', '.join(report.rule_files)}" if report.rule_files else "",
+        "brain import": f"propose the rules in {some(report.rule_files)}" if report.rule_files else "",
         "brain learn": "find the lessons in the history so far" if report.unread_history else "",
         "brain extract-commit": "propose what the last commit teaches" if not report.hooks else "",
         "brain review": "decide what is worth remembering",
@@ -36,7 +41,9 @@ def init(report: api.SetupReport) -> Iterator[str]:
 
 
 def uninstall(report: api.SetupReport) -> Iterator[str]:
-    yield "Removed brain's hooks. Entries and the queue are kept." if report.changes else "brain has no hooks here."
+    yield (
+        "Removed brain's hooks. Entries and the queue are kept." if report.changes else "brain has no such hooks here."
+    )
     yield from _changes(report.changes, report.advice)
 
 
@@ -53,6 +60,10 @@ def status(report: api.StatusReport) -> Iterator[str]:
     rows = {
         "preset": report.workflow,
         "hooks": {"ok": "working", "off": "off"}.get(report.hooks) or f"not working: {'; '.join(report.hook_faults)}",
+        "agents": ", ".join(
+            HOSTS[host] + (f" ({count} left to its own rule files)" if (count := report.host_loads.get(host)) else "")
+            for host in report.hosts
+        ),
         "entries": f"{report.entries} active" + (f": {kinds}" if kinds else ""),
         "queue": ", ".join(filter(None, queue)),
         "approved": ", ".join(

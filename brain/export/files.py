@@ -30,9 +30,9 @@ def has_other_text(file: Path) -> bool:
     return False
 
 
-def merged(old: bytes | None, shown: str, name: str, output: Output) -> bytes | None:
+def merged(old: bytes | None, shown: str, name: str, output: Output, how: str = "") -> bytes | None:
     """The file's next bytes, in its own encoding and line ends. None where nothing of it would be left."""
-    block = marks.block(name, output.text, f"run `brain export --to {name}`") if output.text else ""
+    block = marks.block(name, output.text, how or f"run `brain export --to {name}`") if output.text else ""
     if not old:
         return (output.header + block).encode() if block else old
     decode(old, shown)

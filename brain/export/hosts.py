@@ -104,10 +104,16 @@ def _folder(repo: Repo, paths: list[str], name: str) -> str:
 
 
 def _text(entries: list[Entry], file: str, host: Host) -> str:
-    ordered = sorted(entries, key=lambda entry: (KINDS.index(entry.kind), entry.created or "", entry.key))
+    ordered = sorted(entries, key=_place)
     implied = [posixpath.dirname(file)]
     items = [_item(entry, where=file == host.main or (not host.scoped and entry.paths != implied)) for entry in ordered]
     return "\n".join(["## Repository memory", "", *items])
+
+
+def _place(entry: Entry) -> tuple[object, ...]:
+    """By kind; and what came from a file, in that file's order."""
+    line = entry.source.get("lines", "").partition("-")[0].zfill(9)
+    return KINDS.index(entry.kind), entry.source.get("file", ""), line, entry.created or "", entry.key
 
 
 def _item(entry: Entry, *, where: bool) -> str:
@@ -120,6 +126,7 @@ def _item(entry: Entry, *, where: bool) -> str:
     )
     paths = f" (in {', '.join(f'`{path}`' for path in entry.paths)})" if where and entry.paths else ""
     detail = "".join(f"\n  {line}".rstrip(" ") for line in entry.detail.split("\n")) if entry.detail else ""
+    detail = re.sub(r"(?<![\w\]])\[([^\]\n]+)\]\((?!\w+:)[^)\s]*\)", r"\1", detail)  # from here it would lead elsewhere
     # Claude Code and Gemini would read `@path` as an order to load that file.
     return re.sub(
         r"(?s)(```.*?```|`[^`\n]*`)|(?<![\w`])(@[\w~./-]*\w)",

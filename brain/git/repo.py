@@ -2,12 +2,15 @@
 
 import os
 import re
-import subprocess
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from brain.model.errors import BrainError
+
+if TYPE_CHECKING:
+    import subprocess
 
 # Git sets these for hooks. Inherited, they would point our commands at another repository or index.
 _LOCAL_VARIABLES = (
@@ -42,7 +45,9 @@ def environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in _LOCAL_VARIABLES}
 
 
-def _git(folder: Path, args: Iterable[str], stdin: str = "") -> subprocess.CompletedProcess[bytes]:
+def _git(folder: Path, args: Iterable[str], stdin: str = "") -> "subprocess.CompletedProcess[bytes]":
+    import subprocess  # a warm read may need no git at all
+
     argv = [b"git", *(arg.encode("utf-8", "surrogateescape") for arg in args)]
     try:
         # Git always gets a pipe of its own: under MCP our standard input is the protocol.
@@ -51,6 +56,23 @@ def _git(folder: Path, args: Iterable[str], stdin: str = "") -> subprocess.Compl
         )
     except FileNotFoundError:
         raise BrainError("git is not on PATH.", "Install git, or add it to PATH.") from None
+
+
+def _plain_root(folder: Path) -> Path | None:
+    """The root of an ordinary repository of the user's own, found without starting git. All else is left to git."""
+    if ".git" in folder.parts or "GIT_CEILING_DIRECTORIES" in os.environ or not hasattr(os, "getuid"):
+        return None
+    for root in (folder, *folder.parents):
+        if os.path.lexists(dot_git := root / ".git"):
+            try:
+                ours = root.stat().st_uid == dot_git.lstat().st_uid == os.getuid() and not dot_git.is_symlink()
+                unusual = re.search(rb"(?i)worktree|bare *= *true|\[include", (dot_git / "config").read_bytes())
+                return root if ours and not unusual and (dot_git / "HEAD").exists() else None
+            except OSError:
+                return None
+        if os.path.lexists(root / "HEAD"):  # perhaps a bare repository
+            return None
+    return None
 
 
 @dataclass(frozen=True)
@@ -64,6 +86,8 @@ class Repo:
     def find(cls, folder: Path) -> "Repo":
         if not folder.is_dir():
             raise BrainError(f"{folder} is not a folder.", "Name a folder inside a git repository.")
+        if root := _plain_root(here := folder.resolve()):
+            return cls(root, root / ".git", root / ".git", "".join(f"{part}/" for part in here.relative_to(root).parts))
         done = _git(folder, ["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir", "--show-prefix"])
         lines = done.stdout.split(b"\n")
         if done.returncode == 0 and len(lines) > 4:
@@ -164,6 +188,14 @@ class Repo:
         """Files that differ from HEAD, new ones included."""
         out = self.run("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", *paths)
         return [line[3:] for line in out.split("\0") if line]
+
+    def branch_and_changes(self) -> tuple[str, list[str]]:
+        """The branch's name, and the tracked files that differ from HEAD, from one quick call."""
+        first, *lines = (
+            self.ask("status", "--porcelain", "-z", "-b", "--no-ahead-behind", "-uno", "--no-renames") or ""
+        ).split("\0")
+        named = re.match(r"## (?:No commits yet on )?(?!HEAD )(\S+?)(?:\.\.\.|$)", first)
+        return named[1] if named else "", [line[3:] for line in lines if line and not line[3:].startswith(".brain/")]
 
     def ignores(self, path: str) -> bool:
         # check-ignore is the one command that rejects literal pathspecs.

@@ -10,8 +10,9 @@ from mcp.server.mcpserver.exceptions import ResourceError, ToolError
 from mcp.types import Resource, ToolAnnotations
 
 from brain import __version__, api
-from brain.mcp import approval, replies
+from brain.mcp import approval, prompts, replies
 from brain.model.entry import Kind, Status
+from brain.model.hosts import recognised
 
 INSTRUCTIONS = (
     "This repository's reviewed memory: decisions, traps and rules. Call brain_conversation_start when you begin a "
@@ -55,27 +56,45 @@ class _Server(MCPServer[None]):
         ]
 
 
+def _host(context: Context) -> str | None:
+    """By what the client calls itself: Claude Code and Copilot share one list of servers."""
+    client = context.session.client_params
+    return recognised(client.client_info.name) if client else None
+
+
 def build(open_project: Opener = api.open_project) -> MCPServer[None]:
     server = _Server("brain", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
     server.open_project = open_project
     _add_reading(server, open_project)
     _add_proposing(server, open_project)
+    prompts.add(server)
     return server
 
 
 def _add_reading(server: _Server, open_project: Opener) -> None:
     @server.tool(annotations=_READS, structured_output=False, meta={"anthropic/alwaysLoad": True})
     def brain_conversation_start(
-        task: str = "", paths: list[str] | None = None, session: str = "", reset: bool = False, budget: int = 0
+        context: Context,
+        task: str = "",
+        paths: list[str] | None = None,
+        session: str = "",
+        reset: bool = False,
+        budget: int = 0,
     ) -> str:
         """The memory that applies to a task and its files. Pass the session named in the first answer to get only
         what is new; leave it out if you have lost that answer. budget is in tokens."""
         with _project(open_project) as project:
             answer = api.conversation_start(
-                project, task=task, paths=paths or [], session=session, reset=reset, budget=budget or None
+                project,
+                task=task,
+                paths=paths or [],
+                session=session,
+                reset=reset,
+                budget=budget or None,
+                host=_host(context),
             )
-        context = answer.context or ("Nothing new." if answer.action == "skip" else "No memory applies.")
-        return "\n".join([context, *answer.warnings])
+        text = answer.context or ("Nothing new." if answer.action == "skip" else "No memory applies.")
+        return "\n".join([text, *answer.warnings])
 
     @server.tool(annotations=_READS, structured_output=False)
     def brain_search(

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections.abc import Callable
 from functools import lru_cache
 
 from brain.model.errors import UsageError
@@ -27,7 +26,7 @@ def covers(pattern: str, path: str) -> bool:
     # The literal test comes first because `app/[id]/page.tsx` is a file name, too.
     if pattern in (path, ".") or path.startswith(pattern + "/"):
         return True
-    return is_glob(pattern) and _matcher(pattern)(path)
+    return is_glob(pattern) and bool(re.search(expression(pattern), path))
 
 
 def overlap(a: str, b: str) -> bool:
@@ -35,14 +34,22 @@ def overlap(a: str, b: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _matcher(pattern: str) -> Callable[[str], bool]:
+def expression(glob: str) -> str:
+    """A regular expression for a glob. The index keeps it, so that a warm read need not import pathspec."""
     from pathspec import PathSpec
 
     try:
-        spec = PathSpec.from_lines("gitignore", alternatives(pattern), backend="simple")
+        spec = PathSpec.from_lines("gitignore", alternatives(glob), backend="simple")
     except (ValueError, re.error):
-        return lambda _path: False
-    return spec.match_file
+        return "(?!)"
+    found = [one.regex.pattern for one in spec.patterns if one.include and one.regex]
+    return "|".join(f"(?:{re.sub(r'[(][?]P<[a-z_]+>', '(?:', one)})" for one in found) or "(?!)"
+
+
+def family(path: str) -> str:
+    """What a file shares with its header and its tests: `pool` for `src/pool.c` and `tests/test_pool.py`."""
+    name = posixpath.basename(path).lstrip(".").partition(".")[0].lower()
+    return re.sub(r"^test[_-]|[_-]?(?:tests?|spec)$", "", name)
 
 
 def alternatives(pattern: str) -> list[str]:

@@ -40,6 +40,10 @@ SETTINGS = {
     "model": Setting("none", "a language model that rewrites and adds proposals", ("user", "clone"), verbatim=True),
     "model_timeout": Setting(60, "seconds that it may take for one source", ("user", "clone"), minimum=1),
     "export": Setting("none", "what to export to after each approval", choices=("none", *EXPORT_TARGETS), several=True),
+    "comments": Setting("full", "where agents should leave explanations", choices=("none", "pointer", "full")),
+    "semantic_model": Setting(
+        "none", "an embedding model that helps to rank", ("user", "clone", "environment"), verbatim=True
+    ),
     "budget": Setting(1200, "tokens of memory that one answer may hold", minimum=MIN_BUDGET),
 }
 
@@ -56,6 +60,8 @@ class Settings:
     model: str
     model_timeout: int
     export: str
+    comments: str
+    semantic_model: str
     budget: int
     layers: dict[str, Layer]  # where each value came from
     ignored: list[str]  # what was set but has no effect, and why

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 CJK = r"\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\u0e00-\u0e7f"
 
@@ -37,6 +38,12 @@ def content_words(text: str) -> list[str]:
     return [word for word in dict.fromkeys(words(text)) if word not in STOP_WORDS]
 
 
+@lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
     """A rough stem, enough to see that two English sentences use the same word."""
     return re.sub(r"(?<=...)(?:ations?|ating|ated|ates?|ings?|ies|ied|ed|es|ly|(?<!s)s|e|y)$", "", word)[:7]
+
+
+def phrase(text: str) -> str:
+    """Stems with a space on each side, so that one phrase is a substring of each text that says it."""
+    return f" {' '.join(stem(word) for word in words(text) if word not in ('a', 'an', 'the'))} "

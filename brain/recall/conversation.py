@@ -1,19 +1,24 @@
 """What a conversation is told: everything that applies when it starts, and afterwards only what is new to it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from brain.model.entry import Entry, Problem
 from brain.model.text import printable, shorten
-from brain.recall import ranking
-from brain.recall.context import Bundle, tokens
+from brain.recall.context import Bundle, Layer, tokens
+from brain.recall.selection import Selection
 from brain.store.conversations import Conversation
 from brain.store.index import Index
 
-_ALWAYS_SHARE = 0.4  # of the budget, when anything matches the task
+HEADING = "# Repository memory"
 _RETIRED_SHARE = 0.5
-_PAGE = 40
+_NEWER = 40
+COMMENTS = {
+    "none": "Here, explanations belong in memory, not in code comments: propose them with brain_capture.",
+    "pointer": "Here, explanations belong in memory (brain_capture). In code, leave one line: `brain: ID`.",
+    "full": "",
+}
 
 
 @dataclass(frozen=True)
@@ -23,80 +28,59 @@ class Answer:
     context: str
     entries: list[Entry]  # what `context` holds, in its order
     omitted: int = 0  # relevant entries that the budget left out
+    why: dict[str, str] = field(default_factory=dict)  # each entry was chosen, by id
     problems: list[Problem] = field(default_factory=list)  # files that are not served
     warnings: list[str] = field(default_factory=list)
 
 
 def answer(
-    index: Index,
+    selection: Selection,
     conversation: Conversation,
     session: str,
-    task: str,
-    paths: Sequence[str],
     budget: int,
     *,
-    name_it: bool,
+    notes: Sequence[str] = (),
+    layer: Layer = "full",
 ) -> Answer:
-    """Answer one request, and note in `conversation` what it has now been told."""
-    starting = conversation.asked is None
-    naming = [f"Memory session: {session} (pass it next time, to get only what is new)"] if name_it else []
-    heading = "# Repository memory" + ("" if starting else ": new since you last asked")
-    always = index.served(always=True)
-    matches = ranking.for_task(index, task, paths) if task.strip() or paths else _unprompted(index)
-    room = budget - tokens("\n".join([heading, *naming, _rest(99_999)])) - 1
-
+    """Answer one request, and note in `conversation` what it has now been told. `notes` open a start."""
+    index, starting = selection.lookup.index, conversation.asked is None
+    room = budget - tokens("\n".join([f"{HEADING}: new since you last asked", *notes, _rest(99_999)])) - 1
+    notes = notes if starting else []
     # First the bundle that a new conversation would get, so that asking twice gives `skip`, not the next page.
-    bundle = Bundle()
-    rank = {key: number for number, key in enumerate(matches)}
-    only_always = rank.keys() <= set(always)
-    first = sorted(always, key=lambda key: rank.get(key, len(rank)))
-    bundle.fill(_load(index, first), room if only_always else int(room * _ALWAYS_SHARE), room // 2)
-    bundle.fill(_load(index, matches), room, room // 2)
-    bundle.fill(_load(index, always), room, room // 2)
-    relevant = set(always) | set(matches)
-
+    bundle = selection.bundle(room, layer)
+    relevant = selection.why.keys() - selection.passed
     gone: list[str] = []
     if not starting:
         changed, gone = _since(index, conversation, int(room * _RETIRED_SHARE))
         newer = [key for key in index.served(changed_since=conversation.asked or 0) if key in relevant]
-        unseen = [e for e in [*bundle.entries, *index.load(newer[:_PAGE])] if e.key not in conversation.seen]
-        relevant = {entry.key for entry in [*changed, *unseen]}
-        bundle = Bundle(used=tokens("\n".join(gone)) + len(gone))
-        bundle.fill([*changed, *unseen], room, room // 2)
-
+        unseen = {
+            e.key: e for e in [*bundle.entries, *selection.load(newer[:_NEWER])] if e.key not in conversation.seen
+        }
+        relevant = {entry.key for entry in [*changed, *unseen.values()]}
+        bundle = Bundle(room - tokens("\n".join(gone)) - len(gone), layer, bundle.warnings)
+        bundle.fill([*changed, *unseen.values()], assured=5)
     conversation.seen |= {entry.key: [entry.digest, entry.id, entry.title] for entry in bundle.entries}
     omitted = len(relevant) - len(bundle.entries)
     lines = [*gone, *bundle.items]
     if not lines and not (starting and omitted):
-        return Answer("start" if starting else "skip", session, "\n".join(naming), [])
-    context = "\n".join([heading, *naming, *lines, *([_rest(omitted)] if omitted else [])])
-    return Answer("start" if starting else "inject", session, context, bundle.entries, omitted)
-
-
-def _unprompted(index: Index) -> list[str]:
-    """With no task: entries on the files being changed, then the weightiest and newest."""
-    served = index.served()
-    on_changed = index.on_paths(index.repo.changed()[:200]) if served else {}
-    return sorted(served, key=lambda key: key not in on_changed)
+        return Answer("start" if starting else "skip", session, "\n".join(notes), [])
+    heading = HEADING + ("" if starting else ": new since you last asked")
+    context = "\n".join([heading, *notes, *lines, *([_rest(omitted)] if omitted > 0 else [])])
+    why = {entry.id: selection.why.get(entry.key, "it has changed") for entry in bundle.entries}
+    return Answer("start" if starting else "inject", session, context, bundle.entries, max(omitted, 0), why)
 
 
 def _rest(count: int) -> str:
     return f"{count} more not shown; search memory for them."
 
 
-def _load(index: Index, keys: list[str]) -> Iterator[Entry]:
-    for start in range(0, len(keys), _PAGE):
-        yield from index.load(keys[start : start + _PAGE])
-
-
 def _since(index: Index, conversation: Conversation, room: int) -> tuple[list[Entry], list[str]]:
     """Of what the conversation was told: the entries that have changed, and a line for each that no longer holds."""
-    served = set(index.served())
     now = {entry.key: entry for entry in index.load(conversation.seen)}
     changed: list[Entry] = []
     gone: list[str] = []
     for key, (digest, id_, title) in list(conversation.seen.items()):
-        if key in served:
+        if key in now and now[key].status == "active" and not now[key].expired:
             changed += [now[key]] if now[key].digest != digest else []
             continue
         why = "removed" if key not in now else "expired" if now[key].status == "active" else now[key].status

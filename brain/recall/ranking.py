@@ -1,72 +1,156 @@
-"""Ordering entries for a search, a task or a path. Entries are named by their keys."""
+"""Which entries bear on a task, best first, and why. `training/rank.py` fits the two tables of weights."""
 
-from collections import Counter, defaultdict
+import heapq
+import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from brain.model.words import STOP_WORDS, content_words, words
-from brain.store.index import Index
+from brain.recall.signals import Signals
+from brain.store.lookup import Lookup, Outline
 
-MAX_TERMS = 64
-_NEAR_BEST = 0.35  # of the best score; entries below it only brush the task
+# An entry's log-odds of being the one that a task needs.
+ORDER = {
+    "words": 0.43,
+    "count": 0.18,
+    "pairs": 0.11,
+    "identifiers": 0.24,
+    "synonyms": 0.28,
+    "related": 0.33,
+    "length": 0.65,
+    "file name": 0.15,
+    "path": 0.56,
+    "kin": 0.26,
+    "folder": 0.39,
+}
+# The log-odds that what the task shares with the best entries is more than chance.
+FLOOR = {
+    "words": 3.28,
+    "shared": -1.83,
+    "pairs": 0.68,
+    "synonyms": 0.38,
+    "related": 0.91,
+    "title": 0.1,
+    "bias": -5.54,
+    "coverage": 7.6,
+    "near": 1.27,
+    "entries": -0.38,
+    "said": -0.73,
+    "rarity": -0.3,
+    "familiar": 1.36,
+    "strange": -8.46,
+    "absent": -8.21,
+}
 
-# What people say of any task, and so says nothing about this one.
-_TASK_WORDS = frozenset("add fix make update change write use new code file help need want get set work not no".split())
-
-
-def for_query(index: Index, query: str, among: set[str]) -> list[str]:
-    """Entries that have the query's terms: most terms first. A term is a word, or a path or identifier in parts."""
-    terms: list[list[str]] = []
-    for chunk in query.split()[:MAX_TERMS]:
-        parts = words(chunk)
-        terms += [parts] if chunk.isascii() else [[part] for part in parts]
-    terms = [term for term in terms if term]
-    terms = [term for term in terms if len(term) > 1 or term[0] not in STOP_WORDS] or terms
-    scores, counts = _sum([_only(_term_matches(index, term), among) for term in terms[:MAX_TERMS]])
-    most = max(counts.values(), default=0)
-    enough = (key for key in scores if counts[key] * 2 >= most)
-    return sorted(enough, key=lambda key: (-counts[key], -scores[key], key))
-
-
-def _term_matches(index: Index, term: list[str]) -> dict[str, float]:
-    """As it was typed; failing that as one word (`GitHub` for `github`), or as the start of one."""
-    may_be_a_start = len(term[-1]) > 2 or not term[-1].isascii()
-    return index.matching(term) or index.matching(["".join(term)]) or index.matching(term, prefix=may_be_a_start)
-
-
-def for_path(index: Index, path: str, among: list[str]) -> list[str]:
-    """Entries about a path: its own first, then those of the folders and globs around it."""
-    patterns = index.on_paths([path])
-    about = [key for key in among if key in patterns]
-    return sorted(about, key=lambda key: (patterns[key] != path, "*" in patterns[key], -patterns[key].count("/")))
-
-
-def for_task(index: Index, task: str, paths: Sequence[str]) -> list[str]:
-    """The servable entries that bear on a task or its paths, best first. None, where nothing does."""
-    terms = [word for word in content_words(task) if word not in _TASK_WORDS][:MAX_TERMS]
-    served = index.served()
-    allowed = set(served)
-    found = [_only(index.matching([term]), allowed) for term in terms]
-    scores, counts = _sum(found)
-    in_title = {key for term in terms for key in index.matching([term], title_only=True)}
-    rare = {key for matches in found if len(matches) <= max(3, len(served) // 20) for key in matches}
-    # One shared word is chance, unless it is much of the task, or a rare one that the entry is about.
-    one_is_enough = set(scores) if len(terms) <= 2 else rare if len(terms) <= 4 else rare & in_title
-    relevant = {key for key in scores if counts[key] > 1 or key in one_is_enough}
-    best = max((scores[key] for key in relevant), default=0.0)
-    ranked = {key: scores[key] / best for key in relevant if scores[key] >= best * _NEAR_BEST}
-    for key, pattern in index.on_paths(paths).items():
-        if key in allowed:
-            ranked[key] = scores.get(key, 0.0) / (best or 1.0) + (0.6 if pattern in paths else 0.3)
-    return sorted((key for key in served if key in ranked), key=lambda key: -ranked[key])
+_CLOSER = 100  # entries that are read more closely
+_BEHIND = 9.0  # log-odds behind the best, past which an entry only brushes the task
+_MEANING = 14.0  # log-odds for each unit of an embedding's cosine
+_PLAINLY_MEANT = 0.55  # a cosine that passes the floor by itself
+_TRIGGERED = 8.0
+_LINKED = 2.0  # log-odds behind the entry that links to it
 
 
-def _only(matches: dict[str, float], among: set[str]) -> dict[str, float]:
-    return {key: score for key, score in matches.items() if key in among}
+class Match(NamedTuple):
+    key: str
+    score: float
+    why: str
 
 
-def _sum(found: list[dict[str, float]]) -> tuple[dict[str, float], Counter[str]]:
-    scores: dict[str, float] = defaultdict(float)
-    for matches in found:
-        for key, score in matches.items():
-            scores[key] += score
-    return scores, Counter(key for matches in found for key in matches)
+def _totals(signals: Signals, rows: dict[int, Outline] | None = None) -> dict[int, float]:
+    totals = dict.fromkeys(signals.triggered, _TRIGGERED)
+    for name, weight in ORDER.items():
+        scores = signals.scores[name]
+        for row in scores if rows is None else rows.keys() & scores.keys():
+            totals[row] = totals.get(row, 0.0) + scores[row] * weight
+    return totals
+
+
+def shortlist(signals: Signals, also: Sequence[int] = ()) -> dict[int, Outline]:
+    """The likeliest entries that may be served, read closely."""
+    rough = _totals(signals)
+    outlines: dict[int, Outline] = {}
+    for most in (_CLOSER, len(rough)):  # the second time only if most of the first are retired
+        outlines = signals.lookup.outlines([*heapq.nlargest(most, rough, key=rough.__getitem__), *also])
+        if len(outlines) >= min(len(rough), _CLOSER) / 2:
+            break
+    signals.look_closer(outlines)
+    return outlines
+
+
+def floor_features(signals: Signals, row: int) -> dict[str, float]:
+    """With more entries, or more words in the task, chance alone shares more."""
+    said, size = max(len(signals.words), 1), signals.lookup.size
+    own = {
+        name: signals.scores[name].get(row, 0.0)
+        for name in ("words", "shared", "pairs", "synonyms", "related", "title")
+    }
+    return {name: math.sqrt(value) for name, value in own.items()} | {
+        "bias": 1.0,
+        "coverage": min(1.0, (own["shared"] + own["synonyms"] / 2) / max(sum(signals.rarity.values()), 8.0)),
+        "near": math.sqrt(sum(signals.scores[name].get(row, 0.0) for name in ("kin", "folder"))),
+        "entries": math.log(size + 1),
+        "said": math.log(said),
+        "rarity": sum(signals.rarity.values()) / said,
+        "familiar": math.sqrt(
+            sum(len(found) > 2 and signals.rarity[word] > 2.5 for word, found in signals.words.items())
+        ),
+        "strange": signals.strange / said,
+        "absent": signals.absent / said * min(1.0, size / 1000),
+    }
+
+
+def _above_floor(signals: Signals, row: int) -> bool:
+    """Or plainly so: it has all of the task's words, or its title has much of a short task."""
+    has_all = signals.scores["count"].get(row, 0.0) >= max(len(signals.words), 2)
+    in_title = signals.scores["title"].get(row, 0.0) >= max(sum(signals.rarity.values()) * 0.4, 4.0)
+    odds = sum(FLOOR[name] * value for name, value in floor_features(signals, row).items())
+    return odds > 0 or has_all or (in_title and len(signals.words) <= 3)
+
+
+def for_task(lookup: Lookup, task: str, paths: Sequence[str], meaning: dict[int, float] | None = None) -> list[Match]:
+    """Nothing, where nothing bears on it. `meaning` is each entry's cosine to the task, where embeddings are on."""
+    signals, meaning = Signals(lookup, task, paths), meaning or {}
+    outlines = shortlist(signals, heapq.nlargest(30, meaning, key=meaning.__getitem__))
+    totals = _totals(signals, outlines)
+    scores = {
+        row: totals.get(row, 0.0) + meaning.get(row, 0.0) * _MEANING + (outline.importance - 1) * 0.3
+        for row, outline in outlines.items()
+    }
+    order = sorted(scores, key=lambda row: (-scores[row], outlines[row].key))
+    named = signals.on_path.keys() | signals.triggered.keys()
+    about_it = bool(signals.words and order) and (
+        _above_floor(signals, order[0])
+        or any(meaning.get(row, 0.0) > _PLAINLY_MEANT or row in named for row in order[:5])
+    )
+
+    def is_near(row: int) -> bool:
+        """Beside a good match, a weak one is worth its place if it shares more than one common word."""
+        shares = signals.scores["shared"].get(row, 0.0) + signals.scores["synonyms"].get(row, 0.0) / 2
+        enough = (
+            shares > 5.0 or signals.scores["kin"].get(row) or _above_floor(signals, row) or meaning.get(row, 0.0) > 0.3
+        )
+        return bool(enough) and scores[row] > scores[order[0]] - _BEHIND
+
+    found = {
+        row: Match(outlines[row].key, scores[row], _why(signals, row, meaning))
+        for row in order
+        if row in named or (about_it and is_near(row))
+    }
+    for row, match in list(found.items())[:3]:
+        for other, key in lookup.keys(lookup.linked(row)).items():
+            score = max(match.score - _LINKED, scores.get(other, -math.inf))
+            found[other] = Match(key, score, found[other].why if other in found else f"it is linked with {match.key}")
+    return sorted(found.values(), key=lambda match: -match.score)
+
+
+def _why(signals: Signals, row: int, meaning: dict[int, float]) -> str:
+    shared = [word for word, found in signals.words.items() if row in found][:6]
+    reasons = {
+        "one of its triggers is in the task": row in signals.triggered,
+        f"it names {signals.on_path.get(row)}": row in signals.on_path,
+        f"it shares {', '.join(shared)}": shared,
+        "it has a synonym": signals.scores["synonyms"].get(row),
+        "it names a file near by": row not in signals.on_path
+        and any(signals.scores[n].get(row) for n in ("kin", "folder")),
+        f"it is close in meaning ({meaning.get(row, 0):.2f})": meaning.get(row, 0.0) > 0.3,
+    }
+    return "; ".join(reason for reason, holds in reasons.items() if holds) or "it shares the task's words"

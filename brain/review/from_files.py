@@ -20,7 +20,7 @@ _EDITED = 62
 _EDITED_IN_PLACE = 45
 
 
-def _words(entry: Entry) -> str:
+def words_of(entry: Entry) -> str:
     """The id of the words that the file had when the entry was last in step with it."""
     return entry.source["rule"].partition("-")[0]
 
@@ -64,13 +64,13 @@ class Follower:
         rules = linked(self.files, rules, {e.source["file"]: e.id for e in self.entries if e.kind == "decision"})
         here, gone = {rule.id for rule in rules}, set(gone)
         readable = {path for path in paths if path not in self.files.problems}
-        by_words = {_words(entry): entry for entry in self.entries}
+        by_words = {words_of(entry): entry for entry in self.entries}
 
         def lost(entry: Entry) -> bool:
-            return _words(entry) not in here and _words(entry) not in self.anywhere
+            return words_of(entry) not in here and words_of(entry) not in self.anywhere
 
         def in_reach(entry: Entry) -> bool:
-            return entry.source["file"] in readable or _words(entry) in gone
+            return entry.source["file"] in readable or words_of(entry) in gone
 
         # A rule that moved and was then edited still cites its first file, so any lost entry may be amended.
         new = [rule for rule in rules if rule.id not in by_words and (only is None or rule.id in only)]
@@ -100,10 +100,12 @@ class Follower:
             if c.id not in current and not c.edited and c.branch == self.desk.branch and in_reach(c.entry)
             if (lost(c.entry) if c.action != "retire" else not lost(c.entry) or (c.target or "").casefold() in edited)
         ]
+        in_step = {rule.id for rule in unchanged}
+        obsolete += [c.id for c in self.waiting if c.action == "amend" and c.target in in_step and not c.edited]
         return Changes(proposals, unchanged, obsolete)
 
     def _still_in_its_file(self, entry: Entry) -> bool:
-        return any(rule.id == _words(entry) for rule in self.files.at(entry.source["file"]))
+        return any(rule.id == words_of(entry) for rule in self.files.at(entry.source["file"]))
 
     def _may_be_an_edit(self, rule: Candidate, orphans: list[Entry]) -> bool:
         """Words that were already offered are another rule, unless they are an entry's own first wording."""
@@ -113,7 +115,7 @@ class Follower:
         """For each new rule that is an edit, the entry of its old wording. The likeliest pairs are taken first."""
         pairs = []
         for entry in orphans:
-            stored = self.desk.queue.get(_words(entry))
+            stored = self.desk.queue.get(words_of(entry))
             old = normalise(stored.quote if stored else entry.body or entry.title.partition(": ")[2] or entry.title)
             for rule in new:
                 place, same_file = rule.entry.source, rule.entry.source["file"] == entry.source["file"]
@@ -139,7 +141,7 @@ class Follower:
 def _amendment(entry: Entry, rule: Candidate, *, back: bool = False) -> Candidate:
     """What the file decides is taken from it. The rest stays as a person may have set it."""
     new, file = rule.entry, rule.entry.source["file"]
-    reworded = rule.id != _words(entry)
+    reworded = rule.id != words_of(entry)
     amended = replace(entry, source=new.source, status="active" if back else entry.status)
     if reworded:
         amended = replace(amended, title=new.title, body=new.body, importance=new.importance)
@@ -168,7 +170,7 @@ def _retirement(entry: Entry) -> Candidate:
         action="retire",
         target=entry.id,
         base=entry.digest,
-        quote=f"Retire {entry.id}: {_words(entry)} is gone from its file",
+        quote=f"Retire {entry.id}: {words_of(entry)} is gone from its file",
         origin="file",
         reason=f"{entry.source['file']} no longer says it",
         confidence=0.9,

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from brain.git.repo import Repo
 from brain.model.candidate import CONFIDENT, Candidate, Concern, LookAlike
+from brain.model.entry import Entry
 from brain.model.paths import covers, is_glob
 from brain.model.secrets import REDACTED
 from brain.model.text import shorten
@@ -55,9 +56,24 @@ def assess(desk: Desk, candidates: list[Candidate], queue: list[Candidate]) -> l
         ]
         concerns = list(_concerns(candidate, facts, rivals))
         target = desk.index.get(candidate.target) if candidate.target else None
-        shown, replaces = alike[candidate.id][: look_alikes.SHOWN], target.text.strip() if target else ""
+        shown, replaces = (
+            alike[candidate.id][: look_alikes.SHOWN],
+            _as_it_stands(target, candidate.entry) if target else "",
+        )
         assessed.append(replace(candidate, concerns=concerns, look_alikes=shown, replaces=replaces))
     return assessed
+
+
+def _as_it_stands(target: Entry, proposed: Entry) -> str:
+    """The parts of an entry that a proposal would change; for one that changes none, its text."""
+    changed = [
+        name for name in ("status", "state", "paths", "symbols") if getattr(target, name) != getattr(proposed, name)
+    ]
+    facts = [
+        f"{name}: {', '.join(v) or 'none' if isinstance(v := getattr(target, name), list) else v}" for name in changed
+    ]
+    same_words = facts and target.text == proposed.text
+    return "\n".join([*([] if same_words else [target.title, target.detail]), *facts]).strip()
 
 
 def best_first(assessed: list[Candidate]) -> list[Candidate]:

@@ -4,6 +4,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -15,7 +16,7 @@ T = TypeVar("T")
 
 KEPT_DAYS = 30
 _SCHEMA = """
-CREATE TABLE conversations (session TEXT PRIMARY KEY, asked INTEGER, seen TEXT);
+CREATE TABLE conversations (session TEXT PRIMARY KEY, asked INTEGER, seen TEXT, started INTEGER);
 CREATE INDEX by_age ON conversations (asked)
 """
 
@@ -24,6 +25,7 @@ CREATE INDEX by_age ON conversations (asked)
 class Conversation:
     asked: int | None = None  # when it last asked, in nanoseconds; None for a new one
     seen: dict[str, list[str]] = field(default_factory=dict)  # for each entry's key: its digest, id and title
+    started: int = 0  # when it was last reset
 
 
 def take_turn(places: Places, session: str, answer: Callable[[Conversation], T]) -> T:
@@ -34,14 +36,26 @@ def take_turn(places: Places, session: str, answer: Callable[[Conversation], T])
         with transaction(db):
             now = time.time_ns()
             db.execute("DELETE FROM conversations WHERE asked < ?", [now - KEPT_DAYS * 86_400 * 10**9])
-            row = db.execute("SELECT asked, seen FROM conversations WHERE session = ?", [session]).fetchone()
-            conversation = Conversation(row[0], json.loads(row[1])) if row else Conversation()
+            row = db.execute("SELECT asked, seen, started FROM conversations WHERE session = ?", [session]).fetchone()
+            conversation = Conversation(row[0], json.loads(row[1]), row[2]) if row else Conversation()
             result = answer(conversation)
-            db.execute("REPLACE INTO conversations VALUES (?, ?, ?)", [session, now, json.dumps(conversation.seen)])
+            values = [session, now, json.dumps(conversation.seen), conversation.started]
+            db.execute("REPLACE INTO conversations VALUES (?, ?, ?, ?)", values)
             return result
 
-    cache = Cache(places.local / "conversations.db", _SCHEMA, 1, lambda _db: None)
-    try:
-        return cache.use(turn)
-    finally:
-        cache.close()
+    return _use(places, turn)
+
+
+def forget(places: Places, session: str) -> None:
+    _use(places, lambda db: db.execute("DELETE FROM conversations WHERE session = ?", [repair(session)]))
+
+
+def last_asked(places: Places) -> int | None:
+    """When any conversation last loaded memory, in nanoseconds."""
+    asked: int | None = _use(places, lambda db: db.execute("SELECT max(asked) FROM conversations").fetchone()[0])
+    return asked
+
+
+def _use(places: Places, action: Callable[[sqlite3.Connection], T]) -> T:
+    with closing(Cache(places.local / "conversations.db", _SCHEMA, 2, lambda _db: None)) as cache:
+        return cache.use(action)

@@ -1,8 +1,6 @@
 """Finding, reading and naming entry files."""
 
-import hashlib
 import os
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +13,8 @@ MAX_BYTES = 1_000_000
 
 
 def digest(data: bytes) -> str:
+    import hashlib  # a warm read hashes nothing
+
     return hashlib.sha256(data).hexdigest()[:32]
 
 
@@ -22,34 +22,46 @@ def name_for(entry: Entry) -> str:
     return f"{entry.kind}s/{slug(entry.title) or entry.kind}-{entry.id}.md"
 
 
-def scan(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
+def scan(folder: Path) -> dict[str, os.stat_result]:
     """Each entry file's name below a scope's folder, and its status. Links are listed but never followed."""
-    todo = [f"{kind}s" for kind in KINDS]
+    found = {}
+    todo = [f"{kind}s" for kind in KINDS] if folder.exists() else []
     while todo:
         below = todo.pop()
         path = os.path.join(folder, below)
         try:
             if os.path.islink(path):
-                yield below, os.lstat(path)
-                continue
-            with os.scandir(path) as listing:
-                items = list(listing)
+                found[below] = os.lstat(path)
+            else:
+                todo += _list(path, below, found)
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError:
-            yield below, os.lstat(path)  # reading it fails again, and then says why
-            continue
-        for item in items:
-            name = item.name.lower()
-            if name[0] == "." or name == "readme.md":
-                continue
-            if item.is_dir(follow_symlinks=False):
-                todo.append(f"{below}/{item.name}")
-            elif name.endswith(".md"):
-                try:
-                    yield f"{below}/{item.name}", item.stat(follow_symlinks=False)
-                except FileNotFoundError:  # a checkout is under way
+            found[below] = os.lstat(path)  # reading it fails again, and then says why
+    return found
+
+
+def _list(path: str, below: str, found: dict[str, os.stat_result]) -> list[str]:
+    """Add a folder's files to `found`, and return its folders. With a large memory, this is most of a read's time."""
+    folders = []
+    handle = os.open(path, os.O_RDONLY | os.O_DIRECTORY) if os.scandir in os.supports_fd else None  # shorter lookups
+    try:
+        with os.scandir(path if handle is None else handle) as listing:
+            for item in listing:
+                name = item.name
+                if name[0] == ".":
                     continue
+                if item.is_dir(follow_symlinks=False):
+                    folders.append(f"{below}/{name}")
+                elif name[-3:].lower() == ".md" and name.lower() != "readme.md":
+                    try:
+                        found[f"{below}/{name}"] = item.stat(follow_symlinks=False)
+                    except FileNotFoundError:  # a checkout is under way
+                        continue
+    finally:
+        if handle is not None:
+            os.close(handle)
+    return folders
 
 
 def strays(places: Places) -> list[str]:

@@ -16,6 +16,13 @@ _NATIVE = {
     "windsurf": r"(?:^|/)(?:AGENTS\.md$|\.windsurfrules$|\.windsurf/rules/)",
 }
 _IMPORTING = {"claude": ("CLAUDE.md", ".claude/CLAUDE.md"), "gemini": ("GEMINI.md",)}  # files that follow `@path`
+_EXPORTS = (
+    "AGENTS.md",
+    "GEMINI.md",
+    ".claude/rules/brain.md",
+    ".cursor/rules/brain.mdc",
+    ".github/copilot-instructions.md",
+)
 _MAX_READ = 200_000
 _MAX_FILES = 50
 
@@ -45,3 +52,20 @@ def loaded(repo: Repo, host: str, files: set[str]) -> set[str]:
             imported = {posixpath.normpath(posixpath.join(posixpath.dirname(path), name)) for name in names}
             present += sorted(imported.difference(present))
     return {file for file in found & files if repo.path(file).is_file()}
+
+
+def in_context(repo: Repo, host: str, files: set[str]) -> set[str]:
+    """Those that are sure to reach the model. Some hosts only list their nested and scoped files, or skip them."""
+    found = loaded(repo, host, files)
+    if host in ("codex", "copilot"):
+        return {file for file in found if repo.prefix.startswith(file[: file.rfind("/") + 1]) or "copilot-ins" in file}
+    return found
+
+
+def exported_text(repo: Repo, host: str) -> str:
+    """What brain has exported to the files that the host always loads."""
+    texts = []
+    for name in in_context(repo, host, set(_EXPORTS)):
+        with open(repo.path(name), "rb") as stream:
+            texts += re.findall(r"(?s)<!-- brain:begin .*", stream.read(_MAX_READ).decode(errors="replace"))
+    return "\n".join(texts)

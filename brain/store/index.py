@@ -9,13 +9,12 @@ from typing import Any, Self
 from brain.model import names
 from brain.model.entry import Entry, Problem
 from brain.model.errors import BrainError
-from brain.model.paths import overlap
 from brain.model.text import repair
 from brain.store import index_sync
 from brain.store.cache import Cache
 from brain.store.places import Places
 
-_SERVED = "status = 'active' AND (expires IS NULL OR expires >= :today)"
+SERVED = "status = 'active' AND (expires IS NULL OR expires >= :today)"
 _MAX_WORDS = 60
 _BEST_FIRST = "always DESC, importance DESC, created DESC, changed DESC, key"
 
@@ -40,7 +39,7 @@ class Index:
         """Make the next question look at the files again."""
         self._cache.close()
 
-    def _rows(self, query: str, **values: object) -> list[Any]:
+    def rows(self, query: str, **values: object) -> list[Any]:
         values["today"] = time.strftime("%Y-%m-%d")
         return self._cache.use(lambda db: db.execute(query, values).fetchall())
 
@@ -58,11 +57,11 @@ class Index:
 
     def has_file_for(self, id_: str) -> bool:
         """Whether some file claims this id, even one that is withheld."""
-        return bool(self._rows("SELECT 1 FROM files WHERE key = :key", key=id_.casefold()))
+        return bool(self.rows("SELECT 1 FROM files WHERE key = :key", key=id_.casefold()))
 
     def named(self, name: str) -> Entry:
         """The entry that a user means by an id, a unique prefix or a label."""
-        options = self._rows("SELECT id, label, title FROM files WHERE status NOT NULL")
+        options = self.rows("SELECT id, label, title FROM files WHERE status NOT NULL")
         try:
             id_ = names.resolve(
                 name, options, "entry", "Searching gives ids. A candidate has no entry until it is approved."
@@ -73,61 +72,62 @@ class Index:
             raise
         return self.load([id_.casefold()])[0]
 
-    def keys(self, *, status: str | None, kind: str | None = None, tag: str | None = None) -> list[str]:
-        """The entries that have all that is given, the weightiest and newest first."""
-        query = f"""SELECT key FROM files WHERE status = coalesce(:status, status) AND kind = coalesce(:kind, kind)
-                    AND (:tag IS NULL OR instr(tags, :tag)) ORDER BY {_BEST_FIRST}"""
+    def keys(
+        self, *, status: str | None, kind: str | None = None, tag: str | None = None, among: list[int] | None = None
+    ) -> list[str]:
+        """The entries that have all that is given: in the order of the rows `among`, or the weightiest first."""
+        table = "files" if among is None else "json_each(:among) AS given CROSS JOIN files ON row = given.value"
+        query = f"""SELECT files.key FROM {table} WHERE status = coalesce(:status, status)
+                    AND kind = coalesce(:kind, kind) AND (:tag IS NULL OR instr(tags, :tag))
+                    ORDER BY {_BEST_FIRST if among is None else "given.key"}"""
         wanted = index_sync.tag_list([repair(tag)]) if tag else None
-        return [key for (key,) in self._rows(query, status=status, kind=kind, tag=wanted)]
+        return [key for (key,) in self.rows(query, status=status, kind=kind, tag=wanted, among=json.dumps(among))]
 
-    def served(self, *, always: bool = False, changed_since: int = 0) -> list[str]:
+    def texts(self, rows: list[int]) -> dict[int, Entry]:
+        query = "SELECT row, json FROM entries WHERE row IN (SELECT value FROM json_each(:rows))"
+        return {row: Entry(**json.loads(text)) for row, text in self.rows(query, rows=json.dumps(rows))}
+
+    def served(
+        self, *, always: bool = False, kind: str | None = None, changed_since: int = 0, limit: int = -1
+    ) -> list[str]:
         """The entries that an agent may be given unasked: active, and not expired."""
-        query = (
-            f"SELECT key FROM files WHERE {_SERVED} AND always >= :always AND changed >= :since ORDER BY {_BEST_FIRST}"
-        )
-        return [key for (key,) in self._rows(query, always=always, since=changed_since)]
+        narrowed = {"always": always, "kind = :kind": kind, "changed >= :since": changed_since}
+        conditions = " AND ".join([SERVED, *(condition for condition, given in narrowed.items() if given)])
+        query = f"SELECT key FROM files WHERE {conditions} ORDER BY {_BEST_FIRST} LIMIT :limit"
+        return [key for (key,) in self.rows(query, kind=kind, since=changed_since, limit=limit)]
 
-    def matching(self, phrase: Sequence[str], *, prefix: bool = False, title_only: bool = False) -> dict[str, float]:
-        """The BM25 score of each entry that has these words in a row. They come from `words`, so hold no syntax."""
-        query = """SELECT key, -bm25(words, 3.0, 1.0, 1.5) FROM words JOIN files ON row = words.rowid
-                   WHERE words MATCH :phrase AND status NOT NULL"""
-        quoted = '"' + " ".join(phrase) + ('"*' if prefix else '"')
-        return dict(self._rows(query, phrase=f"title: {quoted}" if title_only else quoted))
+    def before(self, since: int) -> dict[str, Entry | None]:
+        """What each entry that we saw change after a time was until then. None for one that is new."""
+        rows = self.rows("SELECT key, json FROM history WHERE time > :since ORDER BY rowid DESC", since=since)
+        return {key.casefold(): Entry(**json.loads(text)) if text else None for key, text in rows}
 
     def nearest(self, words: Sequence[str], limit: int = 30) -> list[str]:
         """The active entries that share most with these words."""
         query = """SELECT key FROM words JOIN files ON row = words.rowid WHERE words MATCH :any AND status = 'active'
                    ORDER BY bm25(words, 3.0, 1.0, 1.5) LIMIT :limit"""
         any_of = " OR ".join(f'"{word}"' for word in words[:_MAX_WORDS])
-        return [key for (key,) in self._rows(query, any=any_of, limit=limit)] if words else []
-
-    def on_paths(self, paths: Sequence[str]) -> dict[str, str]:
-        """The entries that name code in or around these paths, each with its longest pattern that does."""
-        if not paths:
-            return {}
-        rows = self._rows("SELECT key, pattern FROM paths JOIN files USING (row) WHERE status NOT NULL")
-        hits = {pattern for pattern in {pattern for _, pattern in rows} if any(overlap(pattern, p) for p in paths)}
-        return dict(sorted((row for row in rows if row[1] in hits), key=lambda row: len(row[1])))
+        return [key for (key,) in self.rows(query, any=any_of, limit=limit)] if words else []
 
     def cited(self) -> dict[str, str]:
         """The commit, perhaps abbreviated, that each entry gives as its source."""
         query = "SELECT key, commit_hash FROM files WHERE status NOT NULL AND length(commit_hash) >= 7"
-        return dict(self._rows(query))
+        return dict(self.rows(query))
 
     def imported(self) -> dict[str, str]:
         """The file that each imported entry came from."""
-        return dict(self._rows("SELECT key, rule_file FROM files WHERE status NOT NULL AND rule_file NOT NULL"))
+        return dict(self.rows("SELECT key, rule_file FROM files WHERE status NOT NULL AND rule_file NOT NULL"))
 
     def counts(self, column: str) -> dict[str, int]:
         """How many entries have each `status`, or how many active ones each `kind` or `scope`."""
         which = "status NOT NULL" if column == "status" else "status = 'active'"
-        return dict(self._rows(f"SELECT {column}, count(*) FROM files WHERE {which} GROUP BY 1 ORDER BY 2 DESC, 1"))
+        return dict(self.rows(f"SELECT {column}, count(*) FROM files WHERE {which} GROUP BY 1 ORDER BY 2 DESC, 1"))
 
     def problems(self, about: str = "") -> list[Problem]:
         """The files that are not served because something is wrong with them."""
-        query = "SELECT scope, name, key, coalesce(problem, clash) AS why FROM files WHERE why NOT NULL ORDER BY 1, 2"
+        query = """SELECT scope, name, key, coalesce(problem, clash) FROM files INDEXED BY files_broken
+                   WHERE coalesce(problem, clash) NOT NULL ORDER BY 1, 2"""
         return [
             Problem(self._places.shown(self._places.entries(scope) / os.fsdecode(name)), why)
-            for scope, name, key, why in self._rows(query)
+            for scope, name, key, why in self.rows(query)
             if not about or key == about.casefold() or os.fsdecode(name).endswith((f"/{about}.md", f"-{about}.md"))
         ]

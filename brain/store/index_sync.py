@@ -1,8 +1,9 @@
 """Bringing the index up to date with the entry files. Every read starts here."""
 
-import hashlib
 import json
+import marshal
 import os
+import posixpath
 import sqlite3
 import time
 from collections import defaultdict
@@ -10,13 +11,14 @@ from typing import NamedTuple
 
 from brain.model.entry import SCOPES, Entry, Scope
 from brain.model.errors import BrainError
+from brain.model.paths import expression, family, is_glob
 from brain.model.text import repair
-from brain.model.words import index_words
+from brain.model.words import index_words, phrase, stem
 from brain.store import entry_files
 from brain.store.cache import transaction
 from brain.store.places import Places
 
-VERSION = 3  # raise it whenever parsing, splitting into words or this schema changes
+VERSION = 4  # raise it whenever parsing, splitting into words or this schema changes
 SCHEMA = """
 CREATE TABLE files (
     row INTEGER PRIMARY KEY, scope TEXT, name BLOB, stamp TEXT, digest TEXT, changed INTEGER,
@@ -28,17 +30,34 @@ CREATE TABLE files (
     UNIQUE (scope, name)
 );
 CREATE INDEX files_by_key ON files (key);
-CREATE TABLE entries (row INTEGER PRIMARY KEY, json TEXT);
-CREATE TABLE paths (row INTEGER, pattern TEXT);
+CREATE TABLE entries (row INTEGER PRIMARY KEY, title_stems TEXT, stems TEXT, length INTEGER, json TEXT);
+CREATE INDEX files_by_kind ON files (kind);
+CREATE INDEX files_always ON files (always) WHERE always;
+CREATE INDEX files_by_change ON files (changed);
+CREATE INDEX files_imported ON files (rule_file) WHERE rule_file NOT NULL;
+CREATE INDEX files_broken ON files (row) WHERE coalesce(problem, clash) NOT NULL;
+CREATE TABLE paths (row INTEGER, pattern TEXT, folder TEXT, family TEXT, expression TEXT);
 CREATE INDEX paths_by_row ON paths (row);
+CREATE INDEX paths_by_pattern ON paths (pattern);
+CREATE INDEX paths_by_folder ON paths (folder);
+CREATE INDEX paths_by_family ON paths (family);
+CREATE INDEX paths_with_globs ON paths (expression) WHERE expression NOT NULL;
+-- A term's words, triggers, and the keys that an entry links to.
+CREATE TABLE names (row INTEGER, role TEXT, name TEXT);
+CREATE INDEX names_by_row ON names (row);
+CREATE INDEX names_by_role ON names (role, name);
+CREATE TABLE spellings (length INTEGER, word TEXT, PRIMARY KEY (length, word)) WITHOUT ROWID;
+-- What an entry was before each change that we saw.
+CREATE TABLE history (time INTEGER, key TEXT, json TEXT);
 CREATE VIRTUAL TABLE words USING fts5 (title, body, other, tokenize = "porter unicode61 categories 'L* N* M*'");
-CREATE TABLE listing (digest TEXT)
+CREATE TABLE listing (statuses BLOB)
 """
 
 # A file may change twice within one tick of its file system's clock, and FAT's tick is two seconds.
 # Until a file is that old its status proves nothing, so its bytes are compared.
 _RECENT_NS = 2_000_000_000
 _UNPROVEN = ""
+_HISTORY_NS = 90 * 86_400 * 10**9
 
 Place = tuple[Scope, str]
 
@@ -59,11 +78,15 @@ class _File(NamedTuple):
 
 
 def refresh(db: sqlite3.Connection, places: Places) -> None:
-    known = db.execute("SELECT digest FROM listing").fetchone()
-    if known and known[0] and known[0] == _digest(_scan(places)):
+    known = db.execute("SELECT statuses FROM listing").fetchone()
+    if known and known[0] and known[0] == _packed(_scan(places)):
         return
     with transaction(db):
-        found = _scan(places)  # again, so that a slow process cannot put back what a quicker one has replaced
+        now = time.time_ns()
+        scanned = _scan(places)  # again, so that a slow process cannot put back what a quicker one has replaced
+        found = {(scope, name): _seen(stat, now) for scope in SCOPES for name, stat in scanned[scope].items()}
+        if known:
+            _keep_history(db, now)
         rows = db.execute("SELECT scope, name, row, stamp, digest FROM files")
         indexed = {(scope, os.fsdecode(name)): rest for scope, name, *rest in rows}
         altered = False
@@ -78,27 +101,42 @@ def refresh(db: sqlite3.Connection, places: Places) -> None:
             _settle_statuses(db, places)
         db.execute("DELETE FROM listing")
         proven = all(seen.stamp != _UNPROVEN for seen in found.values())
-        db.execute("INSERT INTO listing VALUES (?)", [_digest(found) if proven else None])
+        db.execute("INSERT INTO listing VALUES (?)", [_packed(scanned) if proven else None])
 
 
-def _scan(places: Places) -> dict[Place, _Seen]:
-    now = time.time_ns()
-    found = {}
-    for scope in SCOPES:
-        for name, stat in entry_files.scan(places.entries(scope)):
-            recent = abs(now - stat.st_ctime_ns) < _RECENT_NS or abs(now - stat.st_mtime_ns) < _RECENT_NS
-            stamp = _UNPROVEN if recent else f"{stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_size} {stat.st_ino}"
-            found[scope, name] = _Seen(stamp, stat.st_mtime_ns)
-    return found
+def _scan(places: Places) -> dict[Scope, dict[str, os.stat_result]]:
+    return {scope: entry_files.scan(places.entries(scope)) for scope in SCOPES}
 
 
-def _digest(found: dict[Place, _Seen]) -> str:
-    listing = "\0".join([f"{scope} {name} {seen.stamp}" for (scope, name), seen in found.items()])
-    return hashlib.sha256(os.fsencode(listing)).hexdigest()
+def _seen(stat: os.stat_result, now: int) -> _Seen:
+    recent = abs(now - stat.st_ctime_ns) < _RECENT_NS or abs(now - stat.st_mtime_ns) < _RECENT_NS
+    stamp = _UNPROVEN if recent else f"{stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_size} {stat.st_ino}"
+    return _Seen(stamp, stat.st_mtime_ns)
+
+
+def _packed(scanned: dict[Scope, dict[str, os.stat_result]]) -> bytes:
+    """All names and statuses, to be compared whole. Marshal's format 2 has no back references, so it is repeatable."""
+    rows = [
+        ("\0".join(files), [(stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, stat.st_ino) for stat in files.values()])
+        for files in scanned.values()
+    ]
+    return marshal.dumps(rows, 2)
+
+
+def _keep_history(db: sqlite3.Connection, now: int) -> None:
+    """For `diff`. The triggers last as long as this connection, so a first build records nothing."""
+    db.execute("DELETE FROM history WHERE time < ?", [now - _HISTORY_NS])
+    for name, event, row in (
+        ("gone", "DELETE", "lower(json_extract(old.json, '$.id')), old.json"),
+        ("come", "INSERT", "lower(json_extract(new.json, '$.id')), NULL"),
+    ):
+        db.execute(
+            f"CREATE TEMP TRIGGER {name} AFTER {event} ON entries BEGIN INSERT INTO history VALUES ({now}, {row}); END"
+        )
 
 
 def _forget(db: sqlite3.Connection, row: int) -> None:
-    for table in ("files", "entries", "paths"):
+    for table in ("files", "entries", "paths", "names"):
         db.execute(f"DELETE FROM {table} WHERE row = ?", [row])
     db.execute("DELETE FROM words WHERE rowid = ?", [row])
 
@@ -152,12 +190,34 @@ def _describe(db: sqlite3.Connection, row: int | None, entry: Entry) -> None:
         "own_status": entry.status,
     }
     db.execute(f"UPDATE files SET {' = ?, '.join(columns)} = ? WHERE row = ?", [*columns.values(), row])
-    db.execute("INSERT INTO entries VALUES (?, ?)", [row, json.dumps(vars(entry))])
-    db.executemany("INSERT INTO paths VALUES (?, ?)", [(row, path) for path in entry.paths])
+    db.executemany("INSERT INTO paths VALUES (?, ?, ?, ?, ?)", [(row, *_placed(path)) for path in entry.paths])
+    db.executemany("INSERT INTO names VALUES (?, ?, ?)", [(row, *named) for named in _names(entry)])
     names = [entry.label or "", entry.source.get("task", "")]
     other = " ".join([*entry.paths, *entry.symbols, *entry.tags, *entry.triggers, *entry.aliases, *names])
     texts = [index_words(text) for text in (entry.title, entry.body, other)]
     db.execute("INSERT INTO words (rowid, title, body, other) VALUES (?, ?, ?, ?)", [row, *texts])
+    said = dict.fromkeys(" ".join(texts).split())
+    stems = [f" {' '.join(dict.fromkeys(map(stem, some)))} " for some in (texts[0].split(), said)]
+    db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", [row, *stems, len(entry.body), json.dumps(vars(entry))])
+    spelt = {word for word in said if 4 <= len(word) <= 20 and word.isalpha()}
+    db.execute(
+        "INSERT OR IGNORE INTO spellings SELECT length(value), value FROM json_each(?)", [json.dumps(list(spelt))]
+    )
+
+
+def _placed(path: str) -> tuple[str, str | None, str | None, str | None]:
+    return (
+        (path, None, None, expression(path)) if is_glob(path) else (path, posixpath.dirname(path), family(path), None)
+    )
+
+
+def _names(entry: Entry) -> set[tuple[str, str]]:
+    called = [entry.title, *entry.aliases] if entry.kind == "term" else []
+    return {
+        *(("term", phrase(name)) for name in called),
+        *(("trigger", phrase(trigger)) for trigger in entry.triggers),
+        *(("link", id_.casefold()) for relation, ids in entry.links.items() if relation != "supersedes" for id_ in ids),
+    }
 
 
 def _settle_statuses(db: sqlite3.Connection, places: Places) -> None:

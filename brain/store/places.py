@@ -1,6 +1,7 @@
 """Where things live, and whether this repository's `.brain/` is ours to use."""
 
 import os
+import sys
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +15,15 @@ FOLDER = ".brain"
 _OTHER_TOOLS = {"config.yaml": "RepoBrain", "index.json": "claude-brain"}
 _MIGRATE = "Nothing was changed. `brain migrate` moves it aside whole, and proposes its entries."
 _OUR_NAMES = {f"{kind}s" for kind in KINDS} | {"presets", "readme.md", "thumbs.db", "desktop.ini"}
+
+
+def _user_folder(purpose: str, variable: str, default: str) -> Path:
+    if sys.platform == "linux":  # importing platformdirs is a tenth of a warm read
+        given = os.environ.get(variable, "")
+        return (Path(given) if os.path.isabs(given) else Path.home() / default) / "brain"
+    import platformdirs
+
+    return Path(getattr(platformdirs, f"user_{purpose}_path")("brain", appauthor=False))
 
 
 @dataclass(frozen=True)
@@ -39,15 +49,11 @@ class Places:
 
     @cached_property
     def user_config(self) -> Path:
-        import platformdirs
-
-        return platformdirs.user_config_path("brain", appauthor=False)
+        return _user_folder("config", "XDG_CONFIG_HOME", ".config")
 
     @cached_property
     def user_data(self) -> Path:
-        import platformdirs
-
-        return platformdirs.user_data_path("brain", appauthor=False)
+        return _user_folder("data", "XDG_DATA_HOME", ".local/share")
 
     def entries(self, scope: Scope) -> Path:
         if scope == "repo":

@@ -25,7 +25,7 @@ _RELATION = re.compile(
 _STATES: dict[str, tuple[str | None, Status]] = {
     r"super[sc]eded(?! by \W*$)|replaced by": ("accepted", "superseded"),
     "deprecated|obsolete|withdrawn|retired": ("accepted", "retired"),
-    "rejected|declined": ("rejected", "active"),
+    r"rejected|declined|not (?:accepted|approved|adopted)": ("rejected", "active"),
     "accepted|approved|adopted|implemented|decided|done": ("accepted", "active"),
     "proposed|draft|pending|review|on hold": ("proposed", "active"),
 }
@@ -88,6 +88,9 @@ def _parts(blocks: list[Block], facts: dict[str, str]) -> dict[str, list[Block]]
         if block.type == "heading" and block.level == top:
             name = plain(block.text).lower().rstrip(":")
         lines = block.lines if block.type == "text" else [": ".join(row.lines) or row.text for row in block.children]
+        if block.type == "table" and len(block.children) == 2 and len(block.children[0].lines) > 1:
+            across = [f"{a}: {b}" for a, b in zip(*(row.lines for row in block.children), strict=False)]
+            lines = across if sum(bool(_FACT.match(line)) for line in across) > 1 else lines
         stated = [fact for line in lines if (fact := _FACT.match(line))] if not name else []
         facts |= {fact[1].lower(): fact[2] for fact in stated}
         if len(stated) < len(lines) or not stated:

@@ -40,6 +40,7 @@ class Block:
 def visible(text: str) -> str:
     """The text without secrets, comments, pictures or our own exports. Every line keeps its number."""
     text = printable(marks.blanked(text)).replace("\xa0", " ")
+    text = "\n".join(line.rstrip() for line in text.split("\n"))
     text = _HIDDEN.sub(lambda found: found["code"] or "\n" * found[0].count("\n"), text)
     # A private key spans lines, which redaction would otherwise join.
     keys = r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY.{0,20000}?-----END [A-Z ]*-----"
@@ -155,5 +156,6 @@ def closes_a_section(block: Block) -> bool:
 def plain(text: str) -> str:
     """One line without emphasis, link targets or leading ornaments. Code keeps its backticks."""
     text = re.sub(r"\[([^\]]+)\]\([^)]*\)", r"\1", " ".join(text.split()))
+    text = re.sub(r"</?a(?: [^>]*)?>| ?\{#[\w-]+\}", "", text)
     text = re.sub(r"(`[^`]*`)|\*\*|(?<!\w)__(?=\w+ )|(?<=\w)__(?=[ :]|$)(?<!__init__)", lambda m: m[1] or "", text)
     return re.sub(r"^(?:\[[ xX]\] |[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]+ ?)", "", text).strip()

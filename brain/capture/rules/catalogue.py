@@ -13,7 +13,7 @@ from brain.store.places import FOLDER
 Form = Literal["rules", "adr", "glossary", "document"]
 MAX_HOPS = 4  # of `@path` imports, as in Claude Code
 
-_PROSE = r"\.(?:md|mdc|mdx|markdown|txt|rst)"
+_PROSE = r"\.(?:md|mdc|mdx|markdown|txt|rst|adoc)"
 _BY_NAME = re.compile(
     r"(?:^|/)(?:(?:AGENTS?(?:\.override)?|CLAUDE(?:\.local)?|GEMINI|CONVENTIONS)\.(?:md|MD)"
     r"|\.(?:cursor|windsurf|cline)rules)$"

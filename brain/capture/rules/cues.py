@@ -53,6 +53,10 @@ NEGATIVE_HEADING = re.compile(
     r"|non-goals|ask first|nicht)\b|禁止|不要|避免|しない",
     re.IGNORECASE,
 )
+CONDITION = re.compile(r"(?:when|if|while|before|after)\b", re.IGNORECASE)
+WITHDRAWN = re.compile(
+    r"\b(?:do not follow|no longer appl|obsolete rules|(?:deprecated|old|outdated) rules)", re.IGNORECASE
+)
 GENERIC_HEADING = re.compile(
     r"(?:(?:general|key|core|important|project|repository|repo|agents?|ai|claude(?: code)?|copilot|cursor|gemini|other"
     r"|additional|custom|contributor|development|for|and|&|critical|global) ?)*"
@@ -68,7 +72,7 @@ BOILERPLATE = re.compile(
     r"|(?:you are|you're|act as) (?:an?|the) .{0,80}?(?:expert|assistant|engineer|developer|programmer|architect|agent"
     r"|specialist|master|genius)|(?:guidance|instructions|guidelines) for (?:ai|coding|claude|agents|llms)"
     r"|last (?:updated|modified|reviewed)\b|welcome\b|thanks? (?:you )?for\b|(?:by )?following these \w+,? (?:will"
-    r"|ensures|helps|you)|happy coding|good luck"
+    r"|ensures|helps|you)|a file for guiding|happy coding|good luck"
     r"|(?:本|此|这个)文[件档].{0,40}(?:提供|指导|指南)|このファイルは.{0,80}(?:ガイダンス|ガイド|指針)|你是一[个位名]"
     r"|あなたは.{0,40}です",
     re.IGNORECASE,

@@ -25,7 +25,11 @@ _KIND_OF_HEADING: dict[Kind, str] = {
 
 def quote_of(rule: Rule) -> str:
     """The words that make it the rule it is, wherever it stands and however its list is marked."""
-    negative = [heading for heading in rule.headings[-1:] if cues.NEGATIVE_HEADING.search(heading)]
+    negative = [
+        heading
+        for heading in rule.headings[-1:]
+        if cues.NEGATIVE_HEADING.search(heading) or cues.CONDITION.match(heading)
+    ]
     # A few words mean something only under their heading, and may stand under several.
     context = negative or (rule.headings[-1:] if cues.length(rule.text) < 4 and not cues.is_rule(rule.text) else [])
     text = re.sub(r"(?m)^\s*(?:[-*+]|\d+[.)]) +", "", rule.text)
@@ -94,7 +98,7 @@ def _kind(rule: Rule) -> Kind:
     introduces = re.search(r"(?i)overview|about|stack", " ".join(rule.headings[-1:]))
     if is_rule and (not introduces or cues.MUST.search(said) or cues.SHOULD.search(said)):
         return "convention"
-    if wording.TRAP.search(re.sub(r"`[^`]*`", "", sentences(said.partition("\n")[0])[0])):
+    if not rule.lead and wording.TRAP.search(re.sub(r"`[^`]*`", "", sentences(said.partition("\n")[0])[0])):
         return "gotcha"
     describes = re.search(
         r"(?i)overview|architecture|structure|layout|stack|about|commands|files", " ".join(rule.headings)

@@ -1,10 +1,11 @@
 """One file's candidates, whatever its form."""
 
 import posixpath
+import re
 from dataclasses import replace
 from typing import Any
 
-from brain.capture.rules import adr, blocks, drafting, glossary, header, json_rules, splitting
+from brain.capture.rules import adr, blocks, cues, drafting, glossary, header, json_rules, splitting
 from brain.capture.rules.catalogue import Source
 from brain.capture.rules.rule import Rule
 from brain.capture.rules.tree import Tree
@@ -21,6 +22,10 @@ _CONFIDENCE = 0.8  # the same for all, so that a file is reviewed in its order
 def read(tree: Tree, source: Source) -> list[Candidate]:
     """In the file's order, and without their dates, which cost a git call."""
     whole = tree.text(source.path)
+    if re.search(r"(?ms)^<{7} .*^>{7} ", re.sub(r"(?s)```.*?```", "", whole)):
+        raise BrainError(f"{source.path} has merge conflict markers.")
+    if source.path.endswith(".adoc"):
+        whole = re.sub(r"(?m)^=+(?= )", lambda marks: "#" * len(marks[0]), whole)
     fields, text = header.split(whole)
     text = blocks.visible(text)
     if json_rules.is_json(text) and (source.form == "rules" or f'"{marks.JSON_KEY}"' in text[:100]):
@@ -61,9 +66,12 @@ def _rules(source: Source, fields: dict[str, Any], rules: list[Rule]) -> list[Ca
         paths = [f"{source.folder}/{glob if '/' in glob else f'**/{glob}'}" for glob in paths] or [source.folder]
     found = []
     for rule in rules:
-        entry = drafting.draft(rule, paths, always=not header.on_request(fields))
+        withdrawn = any(map(cues.WITHDRAWN.search, rule.headings))
+        entry = drafting.draft(rule, paths, always=not header.on_request(fields) and not withdrawn)
         candidate = _candidate(source, entry, drafting.quote_of(rule), rule.first, rule.last, "a rule")
-        found.append(replace(candidate, section=" / ".join(rule.headings)))
+        found.append(
+            replace(candidate, section=" / ".join(rule.headings), confidence=0.4 if withdrawn else _CONFIDENCE)
+        )
     return found
 
 

@@ -11,6 +11,7 @@ from brain.capture.rules.rule import Rule
 from brain.model.words import content_words
 
 _ONE_TOPIC = 700  # characters of prose up to which the paragraphs under a minor heading are one rule
+_STRUCK_OUT = re.compile(r"~~[^~]+~~\W*(?:\(.*\))?\W*")
 _LEAD = 160  # characters of an opening paragraph that are repeated with each item
 
 
@@ -65,6 +66,12 @@ def _with_labels(blocks: list[Block]) -> Iterator[Block]:
 
 def _is_label(block: Block, after: Block) -> bool:
     said = plain(block.text)
+    if (
+        cues.CONDITION.match(said)
+        and after.type == "text"
+        and re.fullmatch(r"\*\*[^*]{5,60}(?::\*\*|\*\*:)", block.text)
+    ):
+        return True
     if cues.length(said) > 5 or re.search(r"[.!。`]|[:：] ?\S", said) or (cues.is_rule(said) and cues.length(said) > 2):
         return False
     bold = re.fullmatch(r"\*\*[^*]+\*\*[:：]?", block.text)
@@ -100,7 +107,7 @@ def split(found: list[Section]) -> list[Rule]:
             )
         else:
             rules += own
-    return [rule for rule in rules if len(re.findall(r"\w", rule.text)) > 2]
+    return [rule for rule in rules if len(re.findall(r"\w", rule.text)) > 2 and not _STRUCK_OUT.fullmatch(rule.text)]
 
 
 def _is_one_topic(section: Section, own: list[Rule]) -> bool:

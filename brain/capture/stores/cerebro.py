@@ -19,6 +19,7 @@ FILES: dict[str, Kind] = {
     "plan.md": "plan",
     "rules.md": "convention",
     "adrs.md": "decision",
+    "decisions.md": "decision",
     "docs.md": "note",
     "notes.md": "note",
     "glossary.md": "term",

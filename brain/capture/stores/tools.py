@@ -50,19 +50,20 @@ def recognise(folder: Path) -> str | None:
 
 def read(
     tool: Tool, folder: Path, shown: str, screen: Callable[[Candidate], Candidate]
-) -> tuple[list[Candidate], list[Problem]]:
-    """`shown` is the folder as entries should cite it."""
+) -> tuple[list[Candidate], list[Problem], list[str]]:
+    """Also the files that hold no entry. `shown` is the folder as entries should cite it."""
     found: list[tuple[Item, Candidate]] = []
-    problems = []
+    problems, empty = [], []
     for file in sorted(file for below in tool.folders for file in (folder / below).rglob("*.md")):
         name = file.relative_to(folder).as_posix()
         cited = f"{shown}/{name}".removeprefix("./")
         try:
             items = [] if file.name.lower() == "readme.md" else tool.read(Page.of(name, _text(folder, file)))
             found += [(item, screen(_candidate(tool, item, cited))) for item in items]
+            empty += [] if items else [cited]
         except BrainError as error:
             problems.append(Problem(cited, f"{error.message} {error.hint}".strip()))
-    return _linked(found), problems
+    return _linked(found), problems, empty
 
 
 def _text(folder: Path, file: Path) -> str:

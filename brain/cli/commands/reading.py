@@ -6,7 +6,7 @@ import typer
 
 from brain import api
 from brain.cli import entry_views, fast, output
-from brain.cli.options import Form, OnlyKind, OnlyStatus, OnlyTag, Paths, complete_entries
+from brain.cli.options import Form, OnlyKind, OnlyStatus, OnlyTag, complete_entries
 
 
 def search(
@@ -53,22 +53,10 @@ def why(path: Annotated[str, typer.Argument(metavar="PATH", help="A file or fold
     )
 
 
-def conversation_start(
-    task: Annotated[str, typer.Option(help="What the agent is about to do.")] = "",
-    path: Paths = None,
-    session: Annotated[
-        str | None, typer.Option(help="The conversation's name. Later calls give only what is new.")
-    ] = None,
-    reset: Annotated[bool, typer.Option("--reset", help="Forget what this session was given.")] = False,
-    budget: Annotated[int | None, typer.Option(metavar="TOKENS", help="The most tokens of context.")] = None,
+def diff(
+    since: Annotated[str | None, typer.Option(help="A revision or a date.")] = None,
+    since_days: Annotated[int | None, typer.Option(metavar="DAYS", help="This many days ago.")] = None,
     form: Form = "text",
 ) -> None:
-    """Print the memory that an agent should have for a task."""
-    fast.conversation_start(task, path, session, reset, budget, form)
-
-
-def mcp() -> None:
-    """Serve memory to an MCP client over standard input and output."""
-    from brain.mcp.server import build
-
-    build().run()
+    """Show what has changed in memory, by default since an agent last loaded it."""
+    output.report(api.diff(api.open_project(), since=since, since_days=since_days), form, entry_views.changes)

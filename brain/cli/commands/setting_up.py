@@ -7,7 +7,12 @@ import typer
 from brain import api
 from brain.cli import output, progress, setup_views
 from brain.cli.options import Form, complete_workflows
+from brain.model.hosts import HOSTS, host_named
 from brain.model.text import counted, printable
+
+Agents = Annotated[
+    list[str] | None, typer.Option("--agent", metavar="HOST", help=f"Only {', '.join(HOSTS)}. Repeatable.")
+]
 
 
 def setup(
@@ -19,6 +24,9 @@ def setup(
             autocompletion=complete_workflows,
         ),
     ] = None,
+    agent: Agents = None,
+    user: Annotated[bool, typer.Option("--user", help="Connect hosts in your own settings, for all projects.")] = False,
+    detect: Annotated[bool, typer.Option("--detect/--no-agent", help="Connect the hosts that are in use.")] = True,
     git_hook: Annotated[bool, typer.Option(help="Install the git hooks, if the preset uses them.")] = True,
     import_: Annotated[
         bool | None, typer.Option("--import/--no-import", help="Import the rule files found, without asking.")
@@ -26,15 +34,27 @@ def setup(
     learn: Annotated[bool | None, typer.Option("--learn/--no-learn", help="Mine the history, without asking.")] = None,
     form: Form = "text",
 ) -> None:
-    """Set this clone up: .brain/, the preset and the git hooks."""
+    """Set this clone up: .brain/, the preset, the git hooks and your agents."""
     project = api.open_project()
+    named = [host_named(name) for text in agent or [] for name in text.split(",")]
     report = api.setup(project, workflow=workflow, git_hook=git_hook)
 
     def wanted(flag: bool | None, question: str) -> bool:
         may_ask = flag is None and form == "text" and output.at_terminal()
         return typer.confirm(printable(question), default=True) if may_ask else bool(flag)
 
-    files = ", ".join(report.rule_files)
+    found = api.unconnected_hosts(project) if detect and not named else []
+    names, where = ", ".join(HOSTS[host] for host in found), "your own" if user else "the project's"
+    # A teammate's set-up changes none of the project's files unasked.
+    unasked = None if output.at_terminal() and form == "text" else user or not report.joined
+    if found and wanted(unasked, f"Connect {names}, in {where} settings?"):
+        named = found
+    elif found:
+        report.advice.append(
+            f"To connect {names}: brain setup --agent {','.join(found)} (add --user to change no file here)"
+        )
+    report.take(api.connect(project, named, user=user))
+    files = setup_views.some(report.rule_files)
     if files and wanted(import_, f"Queue the rules in {files} for review?"):
         queued = api.import_rules(project, [project.root / file for file in report.rule_files]).candidates
         report.changes.append(f"proposed {len(queued)} of the rules in {files}")
@@ -47,7 +67,7 @@ def setup(
         )
         report.unread_history = False
     output.report(report, form, setup_views.setup)
-    raise typer.Exit(not report.complete)
+    raise typer.Exit(not report.complete or bool(report.refused))
 
 
 def init(form: Form = "text") -> None:
@@ -55,9 +75,18 @@ def init(form: Form = "text") -> None:
     output.report(api.init(api.open_project()), form, setup_views.init)
 
 
-def uninstall(form: Form = "text") -> None:
-    """Remove the git hooks. Entries and the queue stay."""
-    output.report(api.uninstall(api.open_project()), form, setup_views.uninstall)
+def uninstall(
+    agent: Agents = None,
+    user: Annotated[bool, typer.Option("--user", help="Only take brain out of your own host settings.")] = False,
+    form: Form = "text",
+) -> None:
+    """Remove the git hooks, and put hosts' settings back. Entries and the queue stay."""
+    project = api.open_project()
+    report = api.disconnect(project, agent or [], user=user)
+    if not agent and not user:
+        report.take(api.uninstall(project))
+    output.report(report, form, setup_views.uninstall)
+    raise typer.Exit(bool(report.refused))
 
 
 def status(form: Form = "text") -> None:

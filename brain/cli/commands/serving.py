@@ -1,0 +1,97 @@
+"""Commands that serve agents."""
+
+from functools import partial
+from typing import Annotated, Literal
+
+import typer
+
+from brain import api
+from brain.cli import entry_views, fast, output
+from brain.cli.options import Form, Paths
+from brain.model.hosts import HOSTS
+from brain.model.text import counted
+
+Task = Annotated[str, typer.Option("--task", help="What the agent is about to do.")]
+Session = Annotated[str | None, typer.Option(help="The conversation's name. Later calls give only what is new.")]
+Budget = Annotated[int | None, typer.Option(metavar="TOKENS", help="The most tokens of context.")]
+Host = Annotated[str | None, typer.Option(help=f"Leave out rules that it loads itself: {', '.join(HOSTS)}.")]
+Explain = Annotated[bool, typer.Option("--explain", help="Say why each entry was chosen.")]
+
+
+def conversation_start(
+    task: Task = "",
+    path: Paths = None,
+    session: Session = None,
+    reset: Annotated[bool, typer.Option("--reset", help="Forget what this session was given.")] = False,
+    budget: Budget = None,
+    host: Host = None,
+    explain: Explain = False,
+    form: Form = "text",
+) -> None:
+    """Print the memory that an agent should have for a task."""
+    fast.conversation_start(task, path, session, reset, budget, host, explain, form)
+
+
+def inject(
+    task: Task = "",
+    path: Paths = None,
+    ids: Annotated[list[str] | None, typer.Option(help="These entries instead, with commas. Repeatable.")] = None,
+    layer: Annotated[Literal["index", "summary", "full"], typer.Option(help="Titles, summaries or all.")] = "full",
+    budget: Budget = None,
+    host: Host = None,
+    explain: Explain = False,
+    form: Form = "text",
+) -> None:
+    """Print a task's memory in more or less detail, outside any session."""
+    answer = api.inject(
+        api.open_project(), task=task, paths=path or [], ids=ids or [], layer=layer, budget=budget, host=host
+    )
+    output.report(answer, form, partial(entry_views.served, explain=explain))
+
+
+def start(
+    task: Task = "",
+    path: Paths = None,
+    session: Session = None,
+    budget: Budget = None,
+    host: Host = None,
+    explain: Explain = False,
+    form: Form = "text",
+) -> None:
+    """Begin a task: its memory, and the skills that it calls for."""
+    found = api.start(api.open_project(), task=task, paths=path or [], session=session, budget=budget, host=host)
+    output.report(found, form, partial(entry_views.served, explain=explain))
+
+
+def route(
+    task: Task = "",
+    path: Paths = None,
+    budget: Budget = None,
+    host: Host = None,
+    explain: Explain = False,
+    form: Form = "text",
+) -> None:
+    """The same as start, outside any session."""
+    found = api.route(api.open_project(), task=task, paths=path or [], budget=budget, host=host)
+    output.report(found, form, partial(entry_views.served, explain=explain))
+
+
+def semantic(
+    model: Annotated[str | None, typer.Argument(metavar="MODEL", help="On Hugging Face, or a folder.")] = None,
+    layer: Annotated[Literal["user", "clone"], typer.Option(help="Where to keep the setting.")] = "clone",
+    form: Form = "text",
+) -> None:
+    """Also rank by meaning, with a local embedding model. This downloads it."""
+    done = api.use_embeddings(api.open_project(), model, layer=layer)
+    lines = [
+        f"Embedded {counted(done.entries, 'entry', 'entries')} with {done.model}.",
+        "To stop: brain config semantic_model none",
+    ]
+    output.report(done, form, lambda _: lines)
+
+
+def mcp() -> None:
+    """Serve memory to an MCP client over standard input and output."""
+    from brain.mcp.server import build
+
+    build().run()

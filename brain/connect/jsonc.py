@@ -1,0 +1,132 @@
+"""Changing one value in JSON that may have comments and trailing commas, and no other byte of it."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+_TOKEN = re.compile(r'(?s)(?:\s|//[^\n]*|/\*.*?\*/)*+("(?:[^"\\\n]|\\.)*+"|[-+.\w]+|[\[\]{}:,]|\Z)?')
+
+
+@dataclass
+class Node:
+    start: int  # for a member of an object, of its key
+    end: int = 0
+    key: str | None = None
+    value: Any = None
+    children: list["Node"] = field(default_factory=list)
+
+    def child(self, key: str) -> "Node | None":
+        return next((child for child in reversed(self.children) if child.key == key), None)
+
+
+def _next(text: str, at: int) -> tuple[str, int, int]:
+    """The next token, and where it starts and ends."""
+    found = _TOKEN.match(text, at)
+    if not found or found[1] is None:
+        raise _unexpected(text, found.end() if found else at)
+    return found[1], found.start(1), found.end(1)
+
+
+def _unexpected(text: str, at: int) -> ValueError:
+    return ValueError(f"line {text.count(chr(10), 0, at) + 1} is not valid JSON")
+
+
+def _value(text: str, at: int) -> Node:
+    token, start, at = _next(text, at)
+    if token not in ("{", "["):
+        try:
+            return Node(start, at, value=json.loads(token))
+        except ValueError:
+            raise _unexpected(text, start) from None
+    node, closer = Node(start), "}" if token == "{" else "]"
+    while (ahead := _next(text, at))[0] != closer:
+        child = _value(text, at)
+        if closer == "}":
+            key, colon = child, _next(text, child.end)
+            if not isinstance(key.value, str) or colon[0] != ":":
+                raise _unexpected(text, key.start)
+            child = _value(text, colon[2])
+            child.key, child.start = key.value, key.start
+        node.children.append(child)
+        after = _next(text, child.end)
+        if after[0] not in (",", closer):
+            raise _unexpected(text, after[1])
+        at = after[2] if after[0] == "," else child.end
+    node.end = ahead[2]
+    node.value = {c.key: c.value for c in node.children} if closer == "}" else [c.value for c in node.children]
+    return node
+
+
+def parse(text: str) -> Node:
+    root = _value(text, 0)
+    if (rest := _next(text, root.end))[0]:
+        raise _unexpected(text, rest[1])
+    if not isinstance(root.value, dict):
+        raise ValueError("it is not a JSON object")
+    return root
+
+
+def _along(text: str, path: Sequence[str]) -> list[Node]:
+    """The root, and as many of the path's nodes as there are."""
+    nodes = [parse(text)]
+    for key in path:
+        if not isinstance(nodes[-1].value, dict):
+            raise ValueError(f"`{nodes[-1].key}` is not an object")
+        if not (child := nodes[-1].child(key)):
+            break
+        nodes.append(child)
+    return nodes
+
+
+def get(text: str, path: Sequence[str]) -> Any:
+    nodes = _along(text, path)
+    return nodes[-1].value if len(nodes) > len(path) else None
+
+
+def add(text: str, path: Sequence[str], value: Any, *, listed: bool = False) -> str:
+    """Put a value at a path that has none, or at the end of the list there."""
+    nodes = _along(text, path)
+    parent, missing = nodes[-1], list(path[len(nodes) - 1 :])
+    if not missing and not isinstance(parent.value, list):
+        raise ValueError(f"`{parent.key}` is not a list")
+    value = [value] if listed and missing else value
+    for key in reversed(missing[1:]):
+        value = {key: value}
+    step = found[1] if (found := re.search(r'\n([ \t]+)"', text)) else "  "
+    end = "\r\n" if "\r\n" in text else "\n"
+    indent = end + step * len(nodes)
+    said = (f"{json.dumps(missing[0])}: " if missing else "") + json.dumps(value, indent=step, ensure_ascii=False)
+    new = indent + said.replace("\n", indent)
+    closer = parent.end - 1
+    at = len(text[:closer].rstrip())  # after any comment, which belongs to what it follows
+    tail = text[at:closer] if "\n" in text[at:closer] else end + step * (len(nodes) - 1)
+    head = text[:at]
+    if parent.children and _next(text, last := parent.children[-1].end)[0] != ",":
+        head = f"{text[:last]},{text[last:at]}"
+    return head + new + tail + text[closer:]
+
+
+def remove(text: str, path: Sequence[str], ours: Callable[[Any], bool] | None = None) -> str:
+    """Take out the value at a path, or those items of the list there that are `ours`; and then what that empties."""
+    nodes = _along(text, path)
+    if len(nodes) <= len(path):
+        return text
+    if ours is None:
+        parent, doomed, above = nodes[-2], nodes[-1], path[:-1]
+    elif item := next((child for child in nodes[-1].children if ours(child.value)), None):
+        parent, doomed, above = nodes[-1], item, path
+    else:
+        return text
+    if len(parent.children) == 1 and above:
+        return remove(text, above)
+    before, after = text[: doomed.start].rstrip(), _next(text, doomed.end)
+    if after[0] == ",":
+        text = before + text[doomed.end : after[1]] + text[after[2] :]
+    elif len(parent.children) > 1:
+        _, comma, past = _next(text, parent.children[-2].end)
+        text = before[:comma] + before[past:] + text[doomed.end :]
+    else:
+        text = before + text[doomed.end :]
+    return remove(text, path, ours) if ours else text

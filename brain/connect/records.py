@@ -1,0 +1,110 @@
+"""Making a host's edits all together, and remembering enough to put each file back as it was."""
+
+import base64
+import json
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from brain import atomic
+from brain.connect.wiring import Plan, Site
+from brain.model.errors import BrainError, require_version
+from brain.model.text import decode, encoding_of
+from brain.store.entry_files import digest
+
+FORMAT_VERSION = 1
+
+
+def _next_bytes(site: Site, plan: Plan, *, making: bool) -> dict[Path, bytes]:
+    """What each file would hold. One that cannot be read stops the whole host, before anything is written."""
+    planned: dict[Path, bytes] = {}
+    for file, edit in plan:
+        real = Path(os.path.realpath(file))
+        name = file.relative_to(site.root).as_posix() if file.is_relative_to(site.root) else str(file)
+        if not site.user and (not real.is_relative_to(site.root) or ".git" in real.relative_to(site.root).parts):
+            raise BrainError(f"{name} leads outside the work tree.")
+        try:
+            old = planned[real] if real in planned else atomic.read(real) or b""
+            decode(old, name)
+            bom, codec = encoding_of(old)
+            text = (edit.made if making else edit.unmade)(old[len(bom) :].decode(codec))
+            planned[real] = bom + text.encode(codec) if text.strip() or (text and making) else b""
+        except (ValueError, RecursionError, OSError) as error:
+            raise BrainError(f"{name} cannot be changed: {getattr(error, 'strerror', None) or error}.") from None
+    return {file: data for file, data in planned.items() if data != (atomic.read(file) or b"")}
+
+
+def missing(site: Site, plan: Plan) -> list[Path]:
+    """The files that lack something of ours."""
+    return list(_next_bytes(site, plan, making=True))
+
+
+@dataclass
+class Records:
+    """For each file that we changed: the hosts that it serves, what it held, and the folders that we made for it."""
+
+    file: Path
+    site: Site
+
+    def _load(self) -> dict[str, Any]:
+        try:
+            kept = json.loads(atomic.read(self.file) or b"{}")
+        except ValueError:  # without it, our parts are still taken out one by one
+            return {}
+        require_version(kept.get("version", 1), FORMAT_VERSION, str(self.file))
+        return dict(kept.get("files", {}))
+
+    def _save(self, files: dict[str, Any]) -> None:
+        if files:  # a host's settings may hold its keys
+            atomic.write(self.file, json.dumps({"version": FORMAT_VERSION, "files": files}).encode(), mode=0o600)
+        else:
+            self.file.unlink(missing_ok=True)
+
+    def hosts(self) -> list[str]:
+        return list(dict.fromkeys(host for record in self._load().values() for host in record["hosts"]))
+
+    def connect(self, host: str, plan: Plan) -> list[Path]:
+        planned, files = _next_bytes(self.site, plan, making=True), self._load()
+        for file, data in planned.items():
+            old, record = atomic.read(file), files.get(str(file))
+            if not record or record["after"] != digest(old or b""):
+                made = [str(folder) for folder in file.parents if not folder.exists()]
+                before = None if old is None else base64.b64encode(old).decode()
+                # Where someone has changed it since we did, its first bytes are no longer the ones to go back to.
+                record = (
+                    record | {"exact": False}
+                    if record
+                    else {"hosts": [], "before": before, "made": made, "exact": True}
+                )
+            files[str(file)] = record | {"after": digest(data)}
+        for record in filter(None, (files.get(os.path.realpath(file)) for file, _ in plan)):
+            record["hosts"] = list(dict.fromkeys([*record["hosts"], host]))
+        self._save(files)
+        for file, data in planned.items():
+            atomic.write(file, data)
+        return list(planned)
+
+    def disconnect(self, host: str, plan: Plan) -> list[Path]:
+        files = self._load()
+        shared = {name for name, record in files.items() if set(record["hosts"]) - {host}}
+        planned = _next_bytes(
+            self.site, [step for step in plan if os.path.realpath(step[0]) not in shared], making=False
+        )
+        for file, data in planned.items():
+            record = files.get(str(file), {})
+            restored = data or None
+            if record.get("exact") and record["after"] == digest(file.read_bytes()):
+                restored = None if record["before"] is None else base64.b64decode(record["before"])
+            file.unlink() if restored is None else atomic.write(file, restored)
+        for folder in sorted({folder for record in files.values() for folder in record["made"]}, reverse=True):
+            with suppress(OSError):
+                os.rmdir(folder)
+        for record in files.values():
+            record["hosts"] = [other for other in record["hosts"] if other != host]
+        left = {name: record for name, record in files.items() if record["hosts"]}
+        for record in left.values():  # a folder that we made may hold another host's file
+            record["made"] = sorted({folder for other in files.values() for folder in other["made"]})
+        self._save(left)
+        return list(planned)

@@ -1,0 +1,77 @@
+"""What happened in a host, from the JSON that each sends its hooks in its own way."""
+
+import json
+import os
+import re
+from typing import Any, Literal, NamedTuple
+
+Moment = Literal["start", "prompt", "files", "compact", "end"]
+_MOMENTS: dict[str, Moment] = {
+    "sessionstart": "start",
+    "userpromptsubmit": "prompt",
+    "userpromptsubmitted": "prompt",
+    "beforeagent": "prompt",
+    "beforesubmitprompt": "prompt",
+    "pretooluse": "files",
+    "posttooluse": "files",
+    "aftertool": "files",
+    "precompact": "compact",
+    "sessionend": "end",
+}
+_PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "absolute_path", "target_file")
+_FILE_TOOL = re.compile(r"read|view|edit|write|create|replace|patch", re.IGNORECASE)  # some hosts ignore matchers
+_PATCHED = re.compile(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)")
+_MAX_PROMPT = 8000
+
+
+class Event(NamedTuple):
+    host: str
+    name: str  # as the host spells it
+    moment: Moment | None
+    session: str
+    folder: str
+    fresh: bool  # the conversation has lost its context
+    prompt: str
+    paths: list[str]
+    transcript: str
+
+
+def _text(fields: dict[str, Any], *keys: str) -> str:
+    return next((fields[key] for key in keys if isinstance(fields.get(key), str) and fields[key]), "")
+
+
+def _really(host: str, fields: dict[str, Any]) -> str:
+    """Cursor and Copilot also run the hooks in Claude Code's settings, but want their own form of answer."""
+    if host != "claude":
+        return host
+    return "cursor" if "cursor_version" in fields else "copilot" if "timestamp" in fields else host
+
+
+def read(host: str, name: str, fields: dict[str, Any]) -> Event:
+    name = _text(fields, "hook_event_name", "hookEventName") or name
+    roots = fields.get("workspace_roots")
+    folder = _text(fields, "cwd") or (str(roots[0]) if isinstance(roots, list) and roots else os.getcwd())
+    session = _text(fields, "session_id", "sessionId", "conversation_id")
+    helper = _text(fields, "agent_id")  # a sub-agent has a context of its own
+    uses_files = _FILE_TOOL.search(_text(fields, "tool_name", "toolName"))
+    paths = _paths(fields.get("tool_input", fields.get("toolArgs"))) if uses_files else []
+    return Event(
+        _really(host, fields),
+        name,
+        _MOMENTS.get(name.lower()),
+        f"{session}/{helper}"[:200] if helper else session[:200],
+        folder,
+        _text(fields, "source") in ("clear", "compact"),
+        _text(fields, "prompt")[:_MAX_PROMPT],
+        [os.path.join(folder, path) for path in paths],
+        _text(fields, "transcript_path"),
+    )
+
+
+def _paths(arguments: Any) -> list[str]:
+    if isinstance(arguments, str):
+        arguments = json.loads(arguments) if arguments.startswith("{") else {"input": arguments}
+    if not isinstance(arguments, dict):
+        return []
+    patch = _text(arguments, "command", "input", "patch", "patchText")
+    return list(dict.fromkeys(filter(None, [_text(arguments, *_PATH_KEYS), *map(str.strip, _PATCHED.findall(patch))])))

@@ -1,0 +1,98 @@
+"""What applies to a request, in the order in which it is told: rules, guide, matches, their terms, open plans."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from brain.model.entry import Entry
+from brain.model.words import phrase
+from brain.recall import ranking
+from brain.recall.context import Bundle, Layer, item, tokens
+from brain.store.lookup import Lookup
+
+_STANDING_SHARE = 0.4  # of the budget, for rules and guide, when anything matches the task
+_CLOSING_SHARE = 0.15  # for terms and plans
+_ASSURED = 5
+_PAGE = 20
+_MOST = 400  # entries of one sort that are considered
+_TRUNKS = ("main", "master", "trunk", "develop", "dev")
+_CLOSED = ("done", "dropped", "deferred")
+
+
+class Request(NamedTuple):
+    task: str = ""
+    paths: Sequence[str] = ()
+    meaning: dict[int, float] | None = None  # each entry's cosine to the task
+    left_out: Callable[[Entry], bool] = lambda _entry: False  # what the host has already
+    padded: bool = True  # with nothing to go by, the weightiest and newest are served
+
+
+class Selection:
+    def __init__(self, lookup: Lookup, request: Request) -> None:
+        self.lookup, self.request = lookup, request
+        index = lookup.index
+        self.why: dict[str, str] = {}  # for each entry that applies, by key
+        self.passed: set[str] = set()  # those of them that were found to be left out
+        self.matches = self._matches()
+        rank = {key: number for number, key in enumerate(self.matches)}
+        self.always = sorted(index.served(always=True), key=lambda key: rank.get(key, len(rank)))
+        guide = sorted(
+            index.load(index.served(kind="guide", limit=_MOST)), key=lambda e: (e.order is None, e.order, e.key)
+        )
+        self.guide = [entry.key for entry in guide]
+        plans = [entry for entry in index.load(index.served(kind="plan", limit=_MOST)) if entry.state not in _CLOSED]
+        self.plans = sorted(plans, key=lambda entry: (not entry.urgent, entry.due or "9", entry.state != "started"))
+        self.why |= dict.fromkeys(self.guide, "it is part of the guide") | dict.fromkeys(
+            self.always, "it always applies"
+        )
+        self.why = {entry.key: "it is an open plan" for entry in plans} | self.why
+
+    def _matches(self) -> list[str]:
+        task, paths, index = self.request.task, self.request.paths, self.lookup.index
+        asked = bool(task.strip() or paths)
+        if not asked and self.lookup.size:
+            branch, paths = index.repo.branch_and_changes()
+            task = "" if branch in _TRUNKS else branch.rpartition("/")[2]
+        found = ranking.for_task(self.lookup, task, paths, self.request.meaning) if task or paths else []
+        self.why = {match.key: match.why if asked else f"by the branch and its changes: {match.why}" for match in found}
+        if not asked and self.request.padded:
+            for key in index.served(limit=_MOST):
+                self.why.setdefault(key, "it is among the weightiest and newest")
+        return list(self.why)
+
+    def load(self, keys: Sequence[str]) -> Iterator[Entry]:
+        for start in range(0, len(keys), _PAGE):
+            for entry in self.lookup.index.load(keys[start : start + _PAGE]):
+                if self.request.left_out(entry) or (entry.kind == "plan" and entry.state in _CLOSED):
+                    self.passed.add(entry.key)
+                else:
+                    yield entry
+
+    def bundle(self, room: int, layer: Layer = "full") -> Bundle:
+        bundle = Bundle(room, layer)
+        standing = {*self.always, *self.guide}
+        matches = [key for key in self.matches if key not in standing]
+        closing = int(room * _CLOSING_SHARE)
+        kept_back = min(closing, sum(tokens(item(plan, layer)) + 1 for plan in self.plans[:10]))
+        bundle.fill(
+            self.load([*self.always, *self.guide]), int(room * _STANDING_SHARE) if matches else room - kept_back
+        )
+        # A rule that matches the task and did not fit among the others still has its place as a match.
+        best = list(self.load(self.matches[:_ASSURED]))
+        kept_back = min(closing, kept_back + sum(tokens(item(term, layer)) + 1 for term in self._terms(best)))
+        bundle.fill(
+            self.load(matches if bundle.used > room * _STANDING_SHARE else self.matches),
+            room - kept_back,
+            assured=_ASSURED,
+        )
+        bundle.fill(self._terms([entry for entry in bundle.entries if entry.key in self.matches]))
+        bundle.fill(self.plans)
+        return bundle
+
+    def _terms(self, entries: list[Entry]) -> list[Entry]:
+        """The glossary's words that the task or these entries use."""
+        if not self.lookup.index.served(kind="term", limit=1):
+            return []
+        said = phrase("\n".join([self.request.task, *(entry.text[:2000] for entry in entries if entry.kind != "term")]))
+        keys = list(self.lookup.keys(row for row, _ in self.lookup.said_in("term", said)).values())
+        self.why = dict.fromkeys(keys, "it is a term that the others use") | self.why
+        return list(self.load(keys))

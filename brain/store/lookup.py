@@ -1,0 +1,105 @@
+"""The index's raw material for ranking. Entries are named by row here, which spares a join for each word."""
+
+import json
+import math
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from brain.model.paths import covers, family, is_glob
+from brain.store.index import SERVED, Index
+
+
+class Outline(NamedTuple):
+    key: str
+    title_stems: str  # with a space on each side of each
+    stems: str
+    length: int  # of its body
+    importance: int  # from 0 to 2
+
+
+class Lookup:
+    def __init__(self, index: Index) -> None:
+        self.index = index
+
+    @cached_property
+    def size(self) -> int:
+        return int(self.index.rows("SELECT count(*) FROM words_docsize")[0][0])
+
+    def rarity(self, count: int) -> float:
+        return math.log(1 + (self.size + 0.5) / (count + 0.5))
+
+    def count(self, phrase: Sequence[str]) -> int:
+        return int(self.index.rows("SELECT count(*) FROM words WHERE words MATCH :it", it=_quoted(phrase))[0][0])
+
+    def having(self, phrase: Sequence[str], *, prefix: bool = False) -> dict[int, float]:
+        """How much each entry that has these words in a row is about them: BM25's share of it, from 0 to 2.2."""
+        query = "SELECT rowid, bm25(words, 3.0, 1.0, 1.0) FROM words WHERE words MATCH :it"
+        rows = self.index.rows(query, it=_quoted(phrase) + "*" * prefix)
+        # FTS5's own weight for rarity is of no use among a few entries, so it is divided out.
+        rarity = math.log((max(self.size - len(rows), 0) + 0.5) / (len(rows) + 0.5))
+        scale = -1 / (rarity if rarity > 0 else 1e-6)
+        return {row: score * scale for row, score in rows}
+
+    def spellings(self, word: str) -> list[str]:
+        """The words in use that start with the same letter and are about as long."""
+        query = "SELECT word FROM spellings WHERE length IN (:n - 1, :n, :n + 1) AND word >= :first AND word < :next"
+        return [found for (found,) in self.index.rows(query, n=len(word), first=word[0], next=chr(ord(word[0]) + 1))]
+
+    def covering(self, path: str) -> list[tuple[int, str]]:
+        """Each pattern that names code in or around a path, after its entry."""
+        if is_glob(path):
+            named = [one for (one,) in self.index.rows("SELECT DISTINCT pattern FROM paths") if covers(path, one)]
+        else:
+            named = [pattern for pattern, expression in self._globs if re.search(expression, path)]
+        parts = path.split("/")
+        named += [".", *("/".join(parts[:n]) for n in range(1, len(parts) + 1))]
+        query = """SELECT row, pattern FROM paths WHERE pattern IN (SELECT value FROM json_each(:named))
+                   UNION SELECT row, pattern FROM paths WHERE pattern > :start AND pattern < :end"""
+        start, end = ("", "\U0010ffff") if path == "." else (f"{path}/", f"{path}0")
+        return self.index.rows(query, named=json.dumps(named), start=start, end=end)
+
+    @cached_property
+    def _globs(self) -> list[tuple[str, str]]:
+        return self.index.rows("SELECT DISTINCT pattern, expression FROM paths WHERE expression NOT NULL")
+
+    def beside(self, path: str) -> set[int]:
+        rows = self.index.rows("SELECT row FROM paths WHERE folder = :it", it=posixpath.dirname(path))
+        return {row for (row,) in rows}
+
+    def akin(self, path: str) -> set[int]:
+        return {row for (row,) in self.index.rows("SELECT row FROM paths WHERE family = :it", it=family(path))}
+
+    def said_in(self, role: str, phrase: str) -> list[tuple[int, str]]:
+        """The served terms, or triggers, that a phrase holds."""
+        query = f"""SELECT row, names.name FROM names JOIN files USING (row)
+                    WHERE role = :role AND length(names.name) > 2 AND instr(:phrase, names.name) AND {SERVED}"""
+        return self.index.rows(query, role=role, phrase=phrase)
+
+    def linked(self, row: int) -> list[int]:
+        """Either way."""
+        query = """SELECT files.row FROM names JOIN files ON key = names.name WHERE names.row = :row AND role = 'link'
+                   UNION SELECT row FROM names WHERE role = 'link'
+                   AND name = (SELECT key FROM files WHERE row = :row)"""
+        return [other for (other,) in self.index.rows(query, row=row)]
+
+    def outlines(self, rows: Iterable[int]) -> dict[int, Outline]:
+        """Of those that may be served."""
+        query = f"""SELECT row, key, title_stems, stems, length, importance FROM files JOIN entries USING (row)
+                    WHERE row IN (SELECT value FROM json_each(:rows)) AND {SERVED}"""
+        return {row: Outline(*rest) for row, *rest in self.index.rows(query, rows=json.dumps(list(rows)))}
+
+    def keys(self, rows: Iterable[int]) -> dict[int, str]:
+        """Of those that may be served."""
+        query = f"SELECT row, key FROM files WHERE row IN (SELECT value FROM json_each(:rows)) AND {SERVED}"
+        return dict(self.index.rows(query, rows=json.dumps(list(rows))))
+
+    def digests(self) -> dict[int, str]:
+        return dict(self.index.rows("SELECT row, digest FROM files WHERE status NOT NULL"))
+
+
+def _quoted(phrase: Sequence[str]) -> str:
+    """The words come from `words`, so they hold no syntax."""
+    return '"' + " ".join(phrase) + '"'

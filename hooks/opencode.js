@@ -1,0 +1,34 @@
+// brain's plugin for opencode. `brain setup` writes it, and edits to it are lost.
+import { execFile } from "node:child_process"
+
+const BRAIN = @COMMAND@
+
+export const BrainPlugin = async ({ directory }) => {
+  const told = new Map() // opencode builds the system prompt afresh for each request
+
+  const ask = (session, event) =>
+    new Promise((resolve) => {
+      const done = (error, out) => resolve(error ? "" : out.trim())
+      const child = execFile(BRAIN, ["hook", "opencode"], { cwd: directory, timeout: 10000 }, done)
+      child.stdin?.on("error", () => {})
+      child.stdin?.end(JSON.stringify({ session_id: session, cwd: directory, ...event }))
+    })
+  const keep = (session, text) => told.set(session, [...(told.get(session) ?? []), text].filter(Boolean))
+
+  return {
+    "chat.message": async ({ sessionID }, { parts }) => {
+      const prompt = parts.filter((part) => part.type === "text" && !part.synthetic).map((part) => part.text)
+      // After a restart we no longer have what the session was told.
+      if (!told.has(sessionID)) keep(sessionID, await ask(sessionID, { hook_event_name: "SessionStart", source: "clear" }))
+      keep(sessionID, await ask(sessionID, { hook_event_name: "UserPromptSubmit", prompt: prompt.join("\n") }))
+    },
+    "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
+      system.push([@STEERING@, ...(told.get(sessionID) ?? [])].join("\n\n"))
+    },
+    "tool.execute.after": async ({ sessionID, tool, args }, output) => {
+      if (!["read", "edit", "write", "patch", "apply_patch"].includes(tool)) return
+      const text = await ask(sessionID, { hook_event_name: "PostToolUse", tool_name: tool, tool_input: args })
+      if (text) output.output += `\n\n${text}`
+    },
+  }
+}

@@ -1,0 +1,120 @@
+"""What real hosts send their model once brain is connected. Start it with host_tests/run."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from mock_model import Model
+from programs import PROGRAMS
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from conftest import home, plain, repo  # noqa: F401
+from sandbox import CHECKOUT, Clone
+
+RULE, ON_TASK, ON_FILE = "Store money as whole cents", "Retry uploads on 503", "Close sockets before forking"
+UNRELATED, UNAPPROVED = "Translate menus last", "Retry uploads forever"
+
+
+class Host:
+    def __init__(self, name, clone, folder):
+        self.clone, self.model = clone, Model()
+        self.argv, variables, self.call = PROGRAMS[name](clone, Clone(folder), self.model.url)
+        self.env = {"HOME": str(folder), "PATH": os.environ["PATH"], "PWD": str(clone.root), **variables}
+
+    def run(self, *argv):
+        done = subprocess.run(
+            argv, cwd=self.clone.root, env=self.env, input="", capture_output=True, text=True, timeout=150
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def told(self, prompt, *options, using_a_file=False):
+        """The fullest request that the model got."""
+        self.model.requests, self.model.call = [], self.call if using_a_file else None
+        self.run(*self.argv, prompt, *options)
+        return max(self.model.requests, key=len)
+
+
+@pytest.fixture
+def host(repo, home):  # noqa: F811
+    if [name for _, name in socket.if_nameindex()] != ["lo"]:
+        pytest.fail("Start this with host_tests/run, which cuts the hosts off from the network.")
+    repo.entry("cents", RULE, kind="convention", always=True)
+    repo.entry("retry", ON_TASK, "The storage service sheds load.")
+    repo.entry("fork", ON_FILE, paths=["src/pool.py"])
+    for number in range(10):
+        repo.entry(f"menus{number}", f"{UNRELATED} {number}")
+    repo.propose(f"Gotcha: {UNAPPROVED}")
+    repo.commit_all()
+    return lambda name: Host(name, repo, home)
+
+
+def counts(request):
+    return [request.count(words) for words in (RULE, ON_TASK, ON_FILE, UNRELATED, UNAPPROVED)]
+
+
+@pytest.mark.parametrize("where", [[], ["--user"]], ids=["project", "user"])
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_each_entry_that_applies_reaches_the_model_once(host, name, where):
+    running = host(name)
+    running.clone.brain("setup", "--agent", name, *where)
+    request = running.told("Make the uploads retry", using_a_file=True)
+    assert counts(request) == [1, 1, 1, 0, 0]
+    assert "reverse a design choice" in request
+
+
+@pytest.mark.parametrize(("name", "others"), [("copilot", ["--agent", "claude"]), ("claude", ["--user"])])
+def test_two_copies_of_the_hooks_tell_it_once(host, name, others):
+    running = host(name)
+    running.clone.brain("setup", "--agent", name)
+    running.clone.brain("setup", "--agent", name, *others)
+    assert counts(running.told("Make the uploads retry", using_a_file=True)) == [1, 1, 1, 0, 0]
+
+
+@pytest.mark.parametrize("name", ["claude", "codex", "gemini", "copilot"])
+def test_a_teammate_without_brain_is_not_held_up(host, name):
+    running = host(name)
+    running.clone.brain("setup", "--agent", name)
+    running.env["PATH"] = os.pathsep.join(p for p in os.get_exec_path() if not Path(p, "brain").exists())
+    request = running.told("Make the uploads retry", using_a_file=True)
+    assert (counts(request), running.model.call, "SIZE" in request) == ([0] * 5, None, True)
+
+
+@pytest.mark.parametrize("name", ["claude", "gemini", "opencode"])
+def test_the_server_connects(host, name):
+    running = host(name)
+    running.clone.brain("setup", "--agent", name, "--user")
+    assert "brain_search" in running.told("hello") or "onnected" in running.run(name, "mcp", "list")
+
+
+@pytest.mark.parametrize("name", ["claude", "codex"])
+def test_a_correction_is_captured_when_the_conversation_ends(host, name):
+    running = host(name)
+    running.clone.brain("setup", "--agent", name)
+    running.told("No, never edit the generated client by hand.")
+    deadline = time.monotonic() + 30
+    while "never edit the generated client by hand" not in running.clone.waiting():
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+
+
+def test_claude_is_told_again_after_compaction(host):
+    running = host("claude")
+    running.clone.brain("setup", "--agent", "claude")
+    running.told("hello")
+    running.told("/compact", "-c")
+    assert RULE in running.told("go on", "-c")
+
+
+def test_the_claude_plugin(host):
+    running = host("claude")
+    running.run("claude", "plugin", "validate", str(CHECKOUT / "plugin"))
+    running.run("claude", "plugin", "marketplace", "add", str(CHECKOUT))
+    running.run("claude", "plugin", "install", "brain@brain")
+    request = running.told("Make the uploads retry", using_a_file=True)
+    assert counts(request) == [1, 1, 1, 0, 0]
+    assert ("brain:start-feature" in request, "brain:curator" in request) == (True, True)
