@@ -4,7 +4,6 @@ import json
 
 
 def claude(repo, home, url):
-    home.write(".claude/settings.local.json", "{}")
     repo.write(".claude/settings.local.json", json.dumps({"enabledMcpjsonServers": ["brain"]}))
     env = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
     return ["claude", "-p"], env, ("Read", {"file_path": str(repo.root / "src/pool.py")})

@@ -1,6 +1,7 @@
 """What real hosts send their model once brain is connected. Start it with host_tests/run."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -30,7 +31,7 @@ class Host:
             argv, cwd=self.clone.root, env=self.env, input="", capture_output=True, text=True, timeout=150
         )
         assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
+        return re.sub(r"\x1b\[[\d;]*m", "", done.stdout + done.stderr)
 
     def told(self, prompt, *options, using_a_file=False):
         """The fullest request that the model got."""
@@ -88,7 +89,7 @@ def test_a_teammate_without_brain_is_not_held_up(host, name):
 def test_the_server_connects(host, name):
     running = host(name)
     running.clone.brain("setup", "--agent", name, "--user")
-    assert "brain_search" in running.told("hello") or "onnected" in running.run(name, "mcp", "list")
+    assert re.search(r"brain.*(?<!not )\b[Cc]onnected", running.run(name, "mcp", "list"))
 
 
 @pytest.mark.parametrize("name", ["claude", "codex"])

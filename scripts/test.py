@@ -8,5 +8,5 @@ from environment import CHECKOUT, install, program
 
 if __name__ == "__main__":
     folder = CHECKOUT / ".venv"
-    install(folder, "--editable", f"{CHECKOUT}[dev]")
+    install(folder, "--editable", f"{CHECKOUT}[dev,semantic]")
     sys.exit(subprocess.call([program(folder, "python"), "-m", "pytest", "-n", "auto", *sys.argv[1:]], cwd=CHECKOUT))

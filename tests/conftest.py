@@ -1,9 +1,12 @@
 import os
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
 from sandbox import Clone
+
+from brain.model.hosts import HOSTS
 
 
 @pytest.fixture(autouse=True)
@@ -17,6 +20,11 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    # Setup would connect whichever hosts the developer has installed.
+    which = shutil.which
+    monkeypatch.setattr(shutil, "which", lambda name, **options: None if name in HOSTS else which(name, **options))
     (folder / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.org\n[init]\ndefaultBranch = main\n")
     return folder
 

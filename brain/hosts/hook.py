@@ -15,7 +15,7 @@ _CAPTURED = ("claude", "codex")  # whose transcripts we can read
 def run(host: str, name: str = "") -> None:
     try:
         fields = json.loads(sys.stdin.buffer.read(_MAX_INPUT))
-        event = events.read(host, name, fields)
+        event = events.read(host, name, fields if isinstance(fields, dict) else {})
         if reply := _reply(event, _context(event)):
             print(reply)
     except (BrainError, OSError, json.JSONDecodeError):

@@ -24,27 +24,27 @@ ORDER = {
 }
 # The log-odds that what the task shares with the best entries is more than chance.
 FLOOR = {
-    "words": 3.28,
-    "shared": -1.83,
-    "pairs": 0.68,
+    "words": 3.3,
+    "shared": -1.88,
+    "pairs": 0.71,
     "synonyms": 0.38,
-    "related": 0.91,
-    "title": 0.1,
-    "bias": -5.54,
-    "coverage": 7.6,
-    "near": 1.27,
-    "entries": -0.38,
-    "said": -0.73,
-    "rarity": -0.3,
-    "familiar": 1.36,
-    "strange": -8.46,
-    "absent": -8.21,
+    "related": 0.92,
+    "title": 0.08,
+    "bias": -5.36,
+    "coverage": 7.63,
+    "near": 1.25,
+    "entries": -0.37,
+    "said": -0.72,
+    "rarity": -0.33,
+    "familiar": 1.34,
+    "strange": -7.76,
+    "absent": -8.91,
 }
 
 _CLOSER = 100  # entries that are read more closely
 _BEHIND = 9.0  # log-odds behind the best, past which an entry only brushes the task
-_MEANING = 14.0  # log-odds for each unit of an embedding's cosine
-_PLAINLY_MEANT = 0.55  # a cosine that passes the floor by itself
+_MEANING = 9.0  # log-odds for each unit of an embedding's cosine
+_PLAINLY_MEANT = 0.42  # a cosine that passes the floor by itself
 _TRIGGERED = 8.0
 _LINKED = 2.0  # log-odds behind the entry that links to it
 
@@ -100,7 +100,8 @@ def floor_features(signals: Signals, row: int) -> dict[str, float]:
 
 def _above_floor(signals: Signals, row: int) -> bool:
     """Or plainly so: it has all of the task's words, or its title has much of a short task."""
-    has_all = signals.scores["count"].get(row, 0.0) >= max(len(signals.words), 2)
+    needed = sum(1.0 if word.isascii() else 0.6 for word in signals.words)  # some pairs of characters span two words
+    has_all = signals.scores["count"].get(row, 0.0) >= max(needed, 2)
     in_title = signals.scores["title"].get(row, 0.0) >= max(sum(signals.rarity.values()) * 0.4, 4.0)
     odds = sum(FLOOR[name] * value for name, value in floor_features(signals, row).items())
     return odds > 0 or has_all or (in_title and len(signals.words) <= 3)
@@ -135,6 +136,11 @@ def for_task(lookup: Lookup, task: str, paths: Sequence[str], meaning: dict[int,
         for row in order
         if row in named or (about_it and is_near(row))
     }
+    # Those that were not read closely still count: all that name the paths, and more if nearly all so far were good.
+    rough, last = _totals(signals), min((match.score for match in found.values()), default=0.0)
+    level = min(rough.get(row, 0.0) for row in found) if len(found) > _CLOSER * 0.95 and about_it else math.inf
+    for row, key in lookup.keys(r for r in rough if r not in outlines and (r in named or rough[r] >= level)).items():
+        found[row] = Match(key, last - 1 / (1 + rough[row]), "it shares the task's words or paths")
     for row, match in list(found.items())[:3]:
         for other, key in lookup.keys(lookup.linked(row)).items():
             score = max(match.score - _LINKED, scores.get(other, -math.inf))

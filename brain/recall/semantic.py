@@ -49,7 +49,7 @@ def download(name: str) -> None:
 class Model:
     def __init__(self, name: str) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Padding, Tokenizer, Truncation
 
         try:
             folder = Path(name).expanduser() if _is_folder(name) else _from_hub(name, local=True)
@@ -62,9 +62,9 @@ class Model:
             raise BrainError(f"{folder} lacks an .onnx file or tokenizer.json")
         self.name = hashlib.sha256(os.fsencode(f"{file.resolve()} {file.stat().st_size} {_TOKENS}")).hexdigest()[:12]
         self._prefixed = "e5-" in name.lower()  # that family is trained with `query:` and `passage:`
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.enable_truncation(_TOKENS)
-        self._tokenizer.enable_padding()
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        tokenizer.truncation, tokenizer.padding = Truncation(max_length=_TOKENS), Padding()
+        self._tokenizer = tokenizer.compile()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(str(file), options, providers=["CPUExecutionProvider"])

@@ -34,7 +34,7 @@ class Signals:
         self.rarity: dict[str, float] = {}  # of each of them, as minus the log of its share
         self.unread: list[str] = []  # those that are too common to look up
         self.absent = 0  # how many no entry has
-        self.strange = 0  # how many of those programmers don't use either
+        self.strange = 0.0  # how many of those programmers don't use either
         self.on_path: dict[int, str] = {}  # the entries that name the paths, each with its pattern
         self.triggered = dict(lookup.said_in("trigger", phrase(task[:4000])))
         self._words(task)
@@ -77,7 +77,8 @@ class Signals:
             self.absent += not count
             if not count and vocabulary.commonness(word) == vocabulary.UNKNOWN:
                 found = {row: value * 0.7 for row, value in misspelt(self.lookup, word).items()}
-                count, self.strange = len(found), self.strange + (word.isascii() and word.isalpha())
+                count = len(found)
+                self.strange += (word.isascii() and word.isalpha()) * (0.3 if found else 1.0)
             self.words[word], self.rarity[word] = found, self._rarity(count, word)
             self._shared(found, self.rarity[word])
             best: dict[int, float] = {}

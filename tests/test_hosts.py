@@ -1,0 +1,163 @@
+"""Hosts' settings, and our answers to their hooks. host_tests/ runs the hosts themselves."""
+
+import json
+import time
+
+import pytest
+from sandbox import CHECKOUT, Clone
+from test_conversations import FOUND, claude, jsonl
+
+from brain import api
+from brain.connect import jsonc, wiring
+from brain.model.hosts import HOSTS
+
+THEIRS = {
+    ".mcp.json": '{"mcpServers": {"other": {"command": "x"}}}',
+    ".claude/settings.json": '{\r\n\t"hooks": {\r\n\t\t"SessionStart": [{"hooks": [{"command": "mine"}]}]\r\n\t}\r\n}',
+    ".codex/config.toml": '# Mine.\nmodel = "x"\n\n[mcp_servers.other]\ncommand = "x"\n',
+    ".gemini/settings.json": '\ufeff{\n  // Mine.\n  "theme": "dark" // too\n}\n',
+    "opencode.jsonc": '{\n  /* Mine. */\n  "mcp": {},\n}\n',
+    "AGENTS.md": "Be kind.",
+}
+
+
+def outside_git(clone):
+    return {name: data for name, data in clone.files().items() if not name.startswith(".git/")}
+
+
+@pytest.mark.parametrize("where", [[], ["--user"]])
+def test_uninstall_puts_every_byte_back(repo, home, where):
+    place = Clone(home) if where else repo
+    for name, text in THEIRS.items():
+        place.write(name, text)
+    before, folders = outside_git(place), sorted(place.root.iterdir())
+    assert repo.json("setup", "--agent", ",".join(HOSTS), *where)["hosts"] == list(HOSTS)
+    connected = outside_git(place)
+    assert set(repo.json("status")["hosts"]) == set(HOSTS)
+    assert all(b"Mine." in connected[name] for name, text in THEIRS.items() if "Mine." in text)
+    assert where or not any(str(home.parent).encode() in data or b"/bin/" in data for data in connected.values())
+    assert repo.json("setup", "--agent", ",".join(HOSTS), *where)["changes"] == []
+    assert repo.json("import", "--dry-run")["candidates"][1:] == []
+    repo.brain("uninstall", *where)
+    assert outside_git(place) == before
+    assert where or sorted(place.root.iterdir()) == folders
+
+
+def test_later_changes_survive_uninstall(repo):
+    repo.write(".gemini/settings.json", THEIRS[".gemini/settings.json"])
+    repo.brain("setup", "--agent", "gemini")
+    repo.write(".gemini/settings.json", repo.read(".gemini/settings.json").replace("dark", "light"))
+    repo.brain("uninstall")
+    assert repo.read(".gemini/settings.json") == THEIRS[".gemini/settings.json"].replace("dark", "light")
+
+
+def test_a_shared_file_stays_for_the_other_host(repo):
+    repo.brain("setup", "--agent", "claude", "--agent", "vscode")
+    repo.brain("uninstall", "--agent", "claude")
+    assert repo.json("status")["hosts"] == {"copilot": "project"}
+
+
+@pytest.mark.parametrize("text", ['{"hooks": ', '{"hooks": []}', "[]", '{"hooks": {"SessionStart": 3}}'])
+def test_what_cannot_be_read_is_refused_unchanged(repo, text):
+    repo.write(".claude/settings.json", text)
+    result = repo.json("setup", "--agent", "claude,cursor", code=1)
+    assert (result["refused"], result["hosts"], ".claude/settings.json" in result["advice"][0]) == (
+        ["claude"],
+        ["cursor"],
+        True,
+    )
+    assert (repo.read(".claude/settings.json"), (repo.root / ".mcp.json").exists()) == (text, False)
+
+
+def test_the_first_setup_connects_what_it_finds_and_a_teammates_changes_nothing(plain):
+    plain.write(".cursorrules", "Be kind.")
+    assert plain.json("setup")["hosts"] == ["cursor"]
+    plain.write(".gemini/settings.json", "{}")
+    plain.commit_all()
+    teammate = plain.clone("teammate")
+    assert "--agent gemini" in teammate.brain("setup").out
+    assert "--agent cursor" in teammate.brain("uninstall").out
+    assert teammate.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("text", ["{}", '{"a": 1}', '{"a": [1,], // b\n}', '{\n  "x": {"y": [0]}\n}\n'])
+def test_json_with_comments_round_trips(text):
+    added = jsonc.add(text, ["x", "y"], "ours", listed=True)
+    assert jsonc.get(added, ["x", "y"])[-1] == "ours"
+    assert jsonc.parse(jsonc.remove(added, ["x", "y"], lambda item: item == "ours")).value == jsonc.parse(text).value
+
+
+def test_the_plugins_hooks_are_setups():
+    hooks = wiring.claude_hooks(wiring.Site(CHECKOUT, user=False)).made("")
+    assert (CHECKOUT / "plugin/hooks/hooks.json").read_text(encoding="utf-8") == hooks
+
+
+@pytest.fixture
+def memory(repo):
+    repo.entry("rule", "Be brief", always=True)
+    repo.entry("pool", "Close sockets before forking", paths=["src/pool.py"])
+    repo.entry("retry", "Retry uploads on 503")
+    for number in range(10):
+        repo.entry(f"other{number}", "Translate menus last")
+    repo.commit_all()
+    return repo
+
+
+def hook(clone, host, event, *args, **fields):
+    given = {"session_id": "s", "cwd": str(clone.root), "hook_event_name": event} | fields
+    out = clone.brain("hook", host, *args, stdin=json.dumps(given)).out
+    return json.loads(out) if out else {}
+
+
+def told(reply):
+    context = reply.get("hookSpecificOutput", {}).get("additionalContext", "")
+    return [line[3:].partition("]")[0] for line in context.split("\n") if line.startswith("- [")]
+
+
+def test_a_conversation(memory):
+    edit = {"tool_name": "Edit", "tool_input": {"file_path": "src/pool.py"}}
+    assert told(hook(memory, "claude", "SessionStart", source="startup")) == ["rule"]
+    assert told(hook(memory, "claude", "UserPromptSubmit", prompt="retry the uploads")) == ["retry"]
+    assert hook(memory, "claude", "UserPromptSubmit", prompt="thanks") == {}
+    assert told(hook(memory, "claude", "PreToolUse", **edit)) == ["pool"]
+    assert hook(memory, "claude", "PreToolUse", **edit) == {}
+    assert told(hook(memory, "claude", "PreToolUse", agent_id="helper", **edit)) == ["rule", "pool"]
+    assert told(hook(memory, "claude", "SessionStart", source="compact")) == ["rule"]
+    assert told(hook(memory, "claude", "PreToolUse", **edit)) == ["pool"]
+
+
+def test_each_host_gets_its_own_form(memory):
+    patch = {"command": "*** Begin Patch\n*** Update File: src/pool.py\n"}
+    reply = hook(memory, "codex", "PreToolUse", tool_name="apply_patch", tool_input=patch)
+    assert (list(reply), told(reply)) == (["hookSpecificOutput"], ["rule", "pool"])
+    reply = hook(memory, "copilot", "", "userPromptSubmitted", session_id="", sessionId="c", prompt="retry uploads")
+    assert "[retry]" in reply["additionalContext"]
+    reply = hook(memory, "claude", "sessionStart", session_id="", conversation_id="u", cursor_version="3")
+    assert list(reply) == ["additional_context"]
+
+
+@pytest.mark.parametrize(
+    "given",
+    ["", "junk", "[]", '{"hook_event_name": 3}', '{"hook_event_name": "SessionStart", "session_id": "s", "cwd": "/"}'],
+)
+def test_a_hook_never_fails(memory, given):
+    assert memory.brain("hook", "claude", stdin=given).text == ""
+
+
+def test_a_hook_stays_under_the_smallest_cap(repo):
+    repo.brain("config", "budget", "100000")
+    for number in range(200):
+        repo.entry(f"e{number}", "上传失败时必须重试" * 4, "x" * 200, always=True)
+    assert 5000 < len(hook(repo, "codex", "SessionStart")["hookSpecificOutput"]["additionalContext"].encode()) < 10_000
+
+
+def test_the_end_captures_as_the_preset_allows(repo):
+    file = str(repo.write(".git/t.jsonl", jsonl(claude(repo.root))))
+    repo.brain("config", "workflow", "ultra-safe-manual")
+    assert not api.conversation_ended(api.open_project(repo.root), file)
+    repo.brain("config", "workflow", "--unset")
+    hook(repo, "claude", "SessionEnd", transcript_path=file)
+    deadline = time.monotonic() + 60
+    while sorted(repo.waiting()) != sorted(FOUND):
+        assert time.monotonic() < deadline, "the worker never ran"
+        time.sleep(0.05)

@@ -1,0 +1,68 @@
+"""Ranking by meaning, with a real but tiny ONNX model in which two words mean the same."""
+
+import numpy as np
+import onnx
+import pytest
+from onnx import TensorProto, helper, numpy_helper
+from sandbox import titles
+from tokenizers import Tokenizer, models, pre_tokenizers
+
+
+@pytest.fixture
+def model(tmp_path):
+    folder = tmp_path / "model"
+    folder.mkdir()
+    tokenizer = Tokenizer(models.WordLevel({"?": 0, "automobile": 1, "sedan": 2, "kettle": 3}, unk_token="?"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer.save(str(folder / "tokenizer.json"))
+    table = numpy_helper.from_array(np.array([[0, 0], [1, 0], [1, 0], [0, 1]], "float32"), "table")
+    graph = helper.make_graph(
+        [helper.make_node("Gather", ["table", "input_ids"], ["out"])],
+        "words",
+        [helper.make_tensor_value_info("input_ids", TensorProto.INT64, ["texts", "tokens"])],
+        [helper.make_tensor_value_info("out", TensorProto.FLOAT, ["texts", "tokens", 2])],
+        [table],
+    )
+    onnx.save(
+        helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)]), folder / "model.onnx"
+    )
+    return folder
+
+
+def served(clone):
+    return clone.json("conversation-start", "--task", "wash the sedan")
+
+
+def test_a_folder_turns_it_on_and_edits_are_followed(repo, model, monkeypatch):
+    repo.entry("a", "Park each automobile indoors")
+    repo.entry("b", "Descale the kettle")
+    assert served(repo)["entries"] == []
+    monkeypatch.setenv("BRAIN_SEMANTIC_MODEL", str(model))
+    assert (
+        titles(served(repo)["entries"])
+        == titles(repo.json("search", "sedan")["entries"])
+        == ["Park each automobile indoors"]
+    )
+    repo.entry("a", "Fill the kettle")
+    assert served(repo)["entries"] == []
+
+
+def test_the_command_keeps_the_setting(repo, model):
+    repo.entry("a", "Park each automobile indoors")
+    assert repo.json("semantic", str(model))["entries"] == len(served(repo)["entries"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("{}", "did not load"), ("{}/none", "lacks"), ("no-such/model", "not been downloaded")]
+)
+def test_a_model_that_fails_is_reported_and_done_without(repo, model, monkeypatch, name, cause):
+    (model / "model.onnx").write_bytes(b"junk")
+    monkeypatch.setenv("BRAIN_SEMANTIC_MODEL", name.format(model))
+    repo.entry("a", "Wash the sedan weekly")
+    answer = served(repo)
+    assert (len(answer["entries"]), cause in answer["warnings"][0]) == (1, True)
+
+
+def test_a_repository_cannot_name_a_model(repo, model):
+    repo.write(".brain/config.toml", f'semantic_model = "{model}"\n')
+    assert repo.json("config")["settings"]["semantic_model"]["value"] == "none"
