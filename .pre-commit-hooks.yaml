@@ -16,3 +16,20 @@
   always_run: true
   pass_filenames: false
   minimum_pre_commit_version: "3.2.0"
+- id: brain-post-merge
+  name: brain checks memory against the merge
+  entry: hooks/post-merge
+  language: script
+  stages: [post-merge]
+  always_run: true
+  pass_filenames: false
+  minimum_pre_commit_version: "3.2.0"
+- id: brain-check
+  name: brain runs the entries' checks
+  entry: hooks/pre-commit
+  args: [--always]
+  language: script
+  stages: [pre-commit]
+  always_run: true
+  pass_filenames: false
+  minimum_pre_commit_version: "3.2.0"

@@ -25,6 +25,11 @@ export const BrainPlugin = async ({ directory }) => {
     "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
       system.push([@STEERING@, ...(told.get(sessionID) ?? [])].join("\n\n"))
     },
+    "tool.execute.before": async ({ sessionID, tool }, { args }) => {
+      if (!["edit", "write", "patch", "apply_patch"].includes(tool)) return
+      const refusal = await ask(sessionID, { hook_event_name: "BeforeTool", tool_name: tool, tool_input: args })
+      if (refusal) throw new Error(JSON.parse(refusal).reason)
+    },
     "tool.execute.after": async ({ sessionID, tool, args }, output) => {
       if (!["read", "edit", "write", "patch", "apply_patch"].includes(tool)) return
       const text = await ask(sessionID, { hook_event_name: "PostToolUse", tool_name: tool, tool_input: args })

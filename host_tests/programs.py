@@ -38,4 +38,15 @@ def opencode(repo, home, url):
     return ["opencode", "run"], env, ("read", {"filePath": str(repo.root / "src/pool.py")})
 
 
+def writing(name, file, text):
+    """The tool call by which a host writes a new file, and the options that let it."""
+    return {
+        "claude": (("Write", {"file_path": file, "content": text}), ["--permission-mode", "acceptEdits"]),
+        "codex": (("apply_patch", f"*** Begin Patch\n*** Add File: {file}\n+{text}\n*** End Patch"), []),
+        "gemini": (("write_file", {"file_path": file, "content": text}), ["--approval-mode", "auto_edit"]),
+        "copilot": (("create", {"path": file, "file_text": text}), ["--allow-tool", "write"]),
+        "opencode": (("write", {"filePath": file, "content": text}), []),
+    }[name]
+
+
 PROGRAMS = {program.__name__: program for program in (claude, codex, gemini, copilot, opencode)}

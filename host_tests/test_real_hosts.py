@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from mock_model import Model
-from programs import PROGRAMS
+from programs import PROGRAMS, writing
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from conftest import home, plain, repo  # noqa: F401
@@ -101,6 +101,21 @@ def test_a_correction_is_captured_when_the_conversation_ends(host, name):
     while "never edit the generated client by hand" not in running.clone.waiting():
         assert time.monotonic() < deadline
         time.sleep(0.2)
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_a_failed_check_denies_the_edit(host, name):
+    running = host(name)
+    running.clone.entry("aware", "Use aware times", check={"forbid": "utcnow"})
+    running.clone.brain("setup", "--agent", name)
+    running.clone.brain("config", "enforce", "edits")
+    for text, allowed in (("utcnow()", False), ("now(UTC)", True)):
+        running.call, options = writing(name, str(running.clone.root / "src/new.py"), text)
+        request = running.told("Go", *options, using_a_file=True)
+        assert ((running.clone.root / "src/new.py").exists(), "fails the repository" in request) == (
+            allowed,
+            not allowed,
+        )
 
 
 def test_claude_is_told_again_after_compaction(host):

@@ -74,7 +74,7 @@ def test_a_global_hooks_path_is_left_alone(repo, home):
     assert not (home / "hooks").exists()
     assert repo.json("status")["hooks"] == "missing"
 
-    for event, advice in zip(("post-commit", "post-rewrite"), report["advice"], strict=True):
+    for event, advice in zip(("post-commit", "post-rewrite", "post-merge"), report["advice"], strict=True):
         Clone(home).write(f"hooks/{event}", f"#!/bin/sh\n{advice.splitlines()[-1]}\n", 0o755)
     assert repo.json("status")["hooks"] == "ok"
     assert captures(repo)
@@ -94,7 +94,7 @@ def test_a_tracked_hook_is_not_changed(repo):
 def test_huskys_layout(repo):
     """husky 9 generates stubs in an ignored folder, and each runs the script of its name beside that folder."""
     repo.write(".husky/_/.gitignore", "*\n")
-    for event in ("post-commit", "post-rewrite"):
+    for event in ("post-commit", "post-rewrite", "post-merge"):
         repo.write(f".husky/_/{event}", f'#!/bin/sh\n[ ! -f .husky/{event} ] || sh -e .husky/{event} "$@"\n', 0o755)
     repo.git("config", "core.hooksPath", ".husky/_")
     generated = repo.files(".husky/_")
@@ -112,7 +112,8 @@ def test_huskys_layout(repo):
 
 def test_lefthook(repo):
     theirs = "".join(
-        f"{e}:\n  commands:\n    theirs:\n      run: echo ran >>.git/ran\n" for e in ("post-commit", "post-rewrite")
+        f"{e}:\n  commands:\n    theirs:\n      run: echo ran >>.git/ran\n"
+        for e in ("post-commit", "post-rewrite", "post-merge")
     )
     repo.commit("Add lefthook", {"lefthook.yml": theirs})
     repo.run("lefthook", "install")
@@ -130,7 +131,7 @@ def test_lefthook(repo):
 
 def install_pre_commit(clone, config):
     clone.commit("Add pre-commit", {".pre-commit-config.yaml": config})
-    clone.run("pre-commit", "install", "-t", "post-commit", "-t", "post-rewrite")
+    clone.run("pre-commit", "install", "-t", "post-commit", "-t", "post-rewrite", "-t", "post-merge")
 
 
 @pytest.mark.parametrize("brain_first", [True, False])
@@ -143,7 +144,7 @@ def test_beside_pre_commit(repo, brain_first):
     assert captures(repo)
     assert follows_a_rebase(repo)
     repo.brain("uninstall")
-    assert [file.name for file in hook_files(repo)[0]] == ["post-commit", "post-rewrite"]
+    assert [file.name for file in hook_files(repo)[0]] == ["post-commit", "post-merge", "post-rewrite"]
     assert repo.read(".git/hooks/post-commit") == theirs
 
 
@@ -151,7 +152,7 @@ def test_as_pre_commit_hooks(repo, tmp_path):
     ours = Clone.create(tmp_path / "brain")
     shutil.copytree(CHECKOUT / "hooks", ours.root / "hooks")
     shutil.copy(CHECKOUT / ".pre-commit-hooks.yaml", ours.root)
-    hooks = "[{id: brain-post-commit}, {id: brain-post-rewrite}]"
+    hooks = "[{id: brain-post-commit}, {id: brain-post-rewrite}, {id: brain-post-merge}]"
     teammate = repo.clone("teammate")
     install_pre_commit(teammate, f"repos:\n- {{repo: '{ours.root}', rev: '{ours.commit_all()}', hooks: {hooks}}}\n")
 

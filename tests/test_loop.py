@@ -17,6 +17,7 @@ brain is set up, with the preset recommended-semi-auto.
   wrote the hook scripts in .git/brain/hooks/
   added .git/hooks/post-commit
   added .git/hooks/post-rewrite
+  added .git/hooks/post-merge
 
 Try:
   git commit -m "..." -m "Gotcha: ..."   a commit that says why becomes a candidate

@@ -14,14 +14,18 @@ from typing import Any
 # `__init__.pyi` gives type checkers the same names; a test holds the two together.
 _HOMES = {
     "api.changes": "Diff diff",
+    "api.checking": "Checked check check_edit",
     "api.connecting": "connect connected_hosts disconnect unconnected_hosts",
     "api.diagnosis": "Check Diagnosis doctor",
     "api.drafts": "draft_text parse_draft",
     "api.embedding": "Embedded use_embeddings",
     "api.exporting": "Exported export",
+    "api.gathering": "Compiled Topic compile_context topic",
+    "api.impacts": "Impact Preflight impact preflight",
     "api.importing": "import_rules",
     "api.learning": "Learned learn",
     "api.migrating": "Migrated migrate",
+    "api.navigating": "Code Dependencies code_callees code_callers code_deps code_search code_symbol",
     "api.pending": "catch_up",
     "api.project": "Project log_failure open_project",
     "api.proposing": "Captured PassedOver add capture capture_transcript extract_commit",
@@ -33,6 +37,10 @@ _HOMES = {
     "api.settings": "Config SettingValue config configure workflows",
     "api.setting_up": "SetupReport init setup uninstall",
     "api.standing": "ApprovalRate StatusReport status",
+    "api.upkeep": "Linted Swept confirm guide_init guide_sections lint sweep",
+    "code.checks": "Violation",
+    "code.edges": "Edge",
+    "code.graph": "Definition",
     "model.candidate": "Candidate Concern LookAlike",
     "model.entry": "Entry Problem",
     "model.errors": "BrainError Refused UsageError",
@@ -40,6 +48,8 @@ _HOMES = {
     "recall.routing": "Advice SkillPlan",
     "review.decisions": "Undone",
     "review.gate": "Promotion Refusal",
+    "review.linting": "Lint",
+    "review.sweeping": "DeadAnchor",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 __all__ = sorted(_HOME_OF)

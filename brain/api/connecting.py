@@ -4,7 +4,6 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 from brain.api.project import Project, several
@@ -31,13 +30,29 @@ def _named(hosts: Iterable[str]) -> list[str]:
 
 def connected_hosts(project: Project) -> dict[str, str]:
     """Each host that has all of its settings, and whether they are the `project`'s or the `user`'s."""
-    found = {}
+    found: dict[str, str] = {}
     for site in (_records(project, user=user).site for user in (True, False)):
-        for host, wiring in WIRING.items():
-            with suppress(BrainError):
-                if not records.missing(site, wiring.plan(site)):
-                    found[host] = "user" if site.user else "project"
+        found |= {host: "user" if site.user else "project" for host in WIRING if not _lacks(site, host)}
     return found
+
+
+def _lacks(site: Site, host: str) -> str:
+    try:
+        missing = records.missing(site, WIRING[host].plan(site))
+    except BrainError as error:
+        return error.message
+    return f"{missing[0].name} lacks brain's part." if missing else ""
+
+
+def host_faults(project: Project) -> dict[str, str]:
+    """For each host that has the steering rule or was connected from here, but lacks something: what, and the cure."""
+    faults = {}
+    for kept in (_records(project, user=user) for user in (True, False)):
+        for host in WIRING:
+            own = [step for step in WIRING[host].plan(kept.site) if "brain" in step[0].name and step[0].exists()]
+            if (own or host in kept.hosts()) and (lack := _lacks(kept.site, host)):
+                faults[f"{HOSTS[host]}: {lack}"] = f"Run `brain setup --agent {host}{' --user' * kept.site.user}`."
+    return faults
 
 
 def unconnected_hosts(project: Project) -> list[str]:
@@ -68,9 +83,14 @@ def connect(project: Project, hosts: Iterable[str], *, user: bool = False) -> Se
 def disconnect(project: Project, hosts: Iterable[str] = (), *, user: bool = False) -> SetupReport:
     """Take brain out of these hosts' settings; by default, of those that were connected from here."""
     report, kept = SetupReport(), _records(project, user=user)
-    for host in _named(hosts) or kept.hosts():
+    leaving = _named(hosts) or kept.hosts()
+    staying = [host for host in WIRING if host not in leaving and not _lacks(kept.site, host)]
+    shared = {os.path.realpath(file) for host in staying for file, _ in WIRING[host].plan(kept.site)}
+    for host in leaving:
         try:
-            if changed := kept.disconnect(host, WIRING[host].plan(kept.site)):
+            if changed := kept.disconnect(
+                host, [s for s in WIRING[host].plan(kept.site) if os.path.realpath(s[0]) not in shared]
+            ):
                 report.changes.append(f"disconnected {HOSTS[host]}: {', '.join(map(project.places.shown, changed))}")
         except BrainError as error:
             report.advice.append(f"{HOSTS[host]} is still connected. {error.message}")

@@ -5,10 +5,12 @@ import stat
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from brain.api.connecting import connected_hosts, host_faults
 from brain.api.pending import FAILED, at_desk
 from brain.api.project import LOG, Project
 from brain.git import hook_sites, hooks
 from brain.model.errors import BrainError
+from brain.model.hosts import HOSTS
 from brain.model.text import counted
 from brain.review import decisions
 from brain.store import config, entry_files, state
@@ -36,6 +38,7 @@ def doctor(project: Project) -> Diagnosis:
         "store": _store,
         "settings": _settings,
         "hooks": _hooks,
+        "hosts": _hosts,
         "queue": _queue,
         "entries": _entries,
     }
@@ -86,7 +89,13 @@ def _hooks(project: Project) -> Iterator[Check]:
         advice = [site.advice for site in sites if site.advice and not site.reached]
         yield Check("hooks", False, "; ".join(faults), "\n".join(["Run `brain setup`.", *advice]))
     else:
-        yield Check("hooks", True, f"{' and '.join(hook_sites.EVENTS)} reach brain")
+        yield Check("hooks", True, f"{', '.join(hook_sites.EVENTS)} reach brain")
+
+
+def _hosts(project: Project) -> Iterator[Check]:
+    yield from (Check("hosts", False, fault, cure) for fault, cure in host_faults(project).items())
+    if connected := connected_hosts(project):
+        yield Check("hosts", True, ", ".join(HOSTS[host] for host in connected))
 
 
 def _queue(project: Project) -> Iterator[Check]:

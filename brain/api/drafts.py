@@ -17,7 +17,7 @@ _HELP = f"""\
 
 def draft_text(entry: Entry) -> str:
     """An entry file's text, with the kind as a field, and without what a person cannot change."""
-    header, body = entry_format.split(entry_format.render(replace(entry, id="", created=None, source={})))
+    header, body = entry_format.split(entry_format.render(replace(entry, id="", created=None, source={}, anchors={})))
     fields = header.lstrip("\n") if entry.title else f"title: {header}"
     return f"---\nkind: {entry.kind}\n{fields}{_HELP}---\n{body}\n"
 

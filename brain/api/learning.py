@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 from brain.api.pending import at_desk
 from brain.api.project import Project
 from brain.api.proposing import PassedOver, model_for, queue, transcript_proposals
-from brain.capture import commit, history, transcript_files
+from brain.capture import anchoring, commit, history, transcript_files
 from brain.capture.language_model import LanguageModel
+from brain.code import anchors
+from brain.code.whereabouts import Whereabouts
 from brain.git import commits
 from brain.model.candidate import Candidate
 from brain.model.errors import UsageError
@@ -72,6 +74,8 @@ def learn(
         best = chooser.best(limit, wanted, _undecided(desk), passed)
         new = [c for c in best if intake.recognise(desk, screen(c)).standing == "new"]
     proposals = [_reworded(project, candidate, model) for candidate in new] if model.on else new
+    with Whereabouts(project.places) as where:
+        proposals = [_anchored(where, candidate) for candidate in proposals]
     shallow = ["This clone is shallow: `git fetch --unshallow` gives learn the rest."] if repo.shallow() else []
     queued = queue(project, proposals, dry_run=dry_run).candidates
     if not dry_run:
@@ -104,12 +108,23 @@ def _undecided(desk: Desk) -> Callable[[Candidate], bool]:
     return keep
 
 
+def _anchored(where: Whereabouts, candidate: Candidate) -> Candidate:
+    """To those of its commit's symbols that still stand as they were: a person is about to approve it as true today."""
+    [one] = commits.read(where.repo, candidate.commits[:1])
+    entry = anchoring.anchored(where.repo, one.hash, candidate, commit.changes_of(where.repo, one)).entry
+    standing = {finding.old for finding in anchors.judge(where, entry).having("same")}
+    kept = {key: print_ for key, print_ in entry.anchors.items() if key in standing}
+    return replace(
+        candidate, entry=replace(entry, anchors=kept, symbols=list(dict.fromkeys(map(anchors.symbol_of, kept))))
+    )
+
+
 def _reworded(project: Project, candidate: Candidate, model: LanguageModel) -> Candidate:
     """The model rewords what was chosen; it adds nothing here, so that the limit holds."""
     if candidate.origin != "commit":
         return candidate
     [one] = commits.read(project.places.repo, candidate.commits[:1])
-    for better in commit.examine(project.places.repo, one, model, read_comments=False).candidates:
+    for better in commit.examine(project.places.repo, one, model, read_comments=False, anchor=False).candidates:
         if better.quote == candidate.quote:
             return replace(better, entry=replace(better.entry, paths=candidate.entry.paths))
     return candidate

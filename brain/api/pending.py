@@ -64,7 +64,7 @@ def _capture_notes(desk: Desk) -> bool:
     rewritten = {new for note in noted if note.event == "rebase" for old, new in note.pairs if new != old}
     for note in noted:
         try:
-            if desk.settings.capture == "hooks" and (note.event == "rebase" or note.head not in rewritten):
+            if desk.settings.capture == "hooks" and (note.event != "commit" or note.head not in rewritten):
                 from brain.review import hooked  # GitPython loads only when there is a commit to read
 
                 hooked.capture(desk, note)

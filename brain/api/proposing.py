@@ -8,9 +8,9 @@ from pathlib import Path
 
 from brain.api.aftermath import re_exports
 from brain.api.pending import at_desk, promote_automatically
-from brain.api.project import Project
+from brain.api.project import Project, several
+from brain.capture import markers, transcript, transcript_files
 from brain.capture import text as text_source
-from brain.capture import transcript, transcript_files
 from brain.capture.language_model import MAX_SOURCE, LanguageModel
 from brain.model.candidate import Candidate, Origin
 from brain.model.entry import SCOPES, Entry, Problem, Scope, kind_named, utc_date
@@ -18,6 +18,7 @@ from brain.model.errors import BrainError, UsageError
 from brain.review import branches, gate, intake, safety
 from brain.review.screening import screen
 from brain.store import config
+from brain.store.index import Index
 from brain.store.read_commits import ReadCommits
 
 
@@ -103,6 +104,9 @@ def capture(
     task: str | None = None,
     paths: Iterable[str | os.PathLike[str]] = (),
     kind: str | None = None,
+    symbols: Iterable[str] = (),
+    forbid: str | None = None,
+    requires: str | None = None,
     by_agent: bool = False,
     dry_run: bool = False,
     use_model: bool = True,
@@ -110,6 +114,7 @@ def capture(
     """Propose what a note, a summary or a transcript's text teaches. What is proposed `by_agent` waits for a person."""
     if text.lstrip("\ufeff \n").startswith("{") and transcript_files.is_transcript(text.split("\n")):
         return _capture_transcript(project, text.split("\n"), "text", dry_run, use_model)
+    kind = kind or ("convention" if (forbid or requires) and not markers.find(text) else None)
     origin: Origin = "agent" if by_agent else "capture"
     said, about = text_source.cleaned(text), project.relatives(paths)
     lessons = text_source.read(said, kind_named(kind) if kind else None, by_agent=by_agent)
@@ -119,9 +124,39 @@ def capture(
         lesson.propose(origin, source, about or _files_named(project, lesson.quote), utc_date())
         for lesson in (model.improve(said, lessons) if said else [])
     ]
+    check = check_of(project, forbid, requires)
+    proposals = [
+        _for_its_section(project, replace(c, entry=replace(c.entry, symbols=several(symbols), check=check)))
+        for c in proposals
+    ]
     reason = "it states no reason or rule; start it with `Decision:`, `Gotcha:` or `Convention:`, or name its kind"
     passed_over = [] if proposals else [PassedOver("text", reason if said else "it is memory that brain served")]
     return replace(queue(project, proposals, dry_run=dry_run), passed_over=passed_over, warnings=model.warnings)
+
+
+def check_of(project: Project, forbid: str | None, requires: str | None) -> dict[str, str]:
+    """An entry's `check`, or an error that says why its pattern cannot be used."""
+    if forbid:
+        from brain.code.checks import fault
+
+        if why := fault(forbid):
+            raise UsageError(f"The pattern cannot be used: {why}.")
+    return ({"forbid": forbid} if forbid else {}) | ({"requires": project.relative(requires)} if requires else {})
+
+
+def _for_its_section(project: Project, candidate: Candidate) -> Candidate:
+    """Text for the guide amends the section that has its title."""
+    new = candidate.entry
+    if new.kind != "guide" or not project.places.set_up:
+        return candidate
+    with Index(project.places) as index:
+        old = next(
+            (e for e in index.load(index.served(kind="guide")) if e.title.casefold() == new.title.casefold()), None
+        )
+    if old is None:
+        return candidate
+    entry = replace(old, body=new.body, paths=new.paths or old.paths, source=new.source)
+    return replace(candidate, action="amend", target=old.id, base=old.digest, entry=entry)
 
 
 def capture_transcript(
@@ -173,6 +208,7 @@ def add(project: Project, entry: Entry, *, scope: Scope = "repo") -> gate.Promot
         raise UsageError(f"There is no scope called {scope!r}.", f"Use {', '.join(SCOPES)}.")
     own = replace(
         entry,
+        check=check_of(project, entry.check.get("forbid"), entry.check.get("requires")),
         kind=kind_named(entry.kind),
         created=entry.created or utc_date(),
         source=entry.source or {"via": "person"},
@@ -183,7 +219,9 @@ def add(project: Project, entry: Entry, *, scope: Scope = "repo") -> gate.Promot
     with at_desk(project) as desk:
         if desk.index.has_file_for(candidate.id):
             there = desk.index.named(candidate.id)
-            if replace(there, created=None, file="", digest="") != replace(candidate.entry, created=None, scope=scope):
+            if replace(there, created=None, file="", digest="", anchors={}) != replace(
+                candidate.entry, created=None, scope=scope
+            ):
                 file = desk.places.shown(desk.places.entries(there.scope) / there.file)
                 raise BrainError(f"Entry {there.id} already has these words, with other fields.", f"Edit {file}.")
             return gate.Promotion(already=[replace(candidate, standing="approved")])

@@ -1,14 +1,17 @@
 """Reading memory. These are the warm reads: they import no writer, and never wait for capture."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from brain.api.project import Project, several
+from brain.code.whereabouts import Whereabouts
 from brain.model.entry import STATUSES, Entry, Problem, kind_named
 from brain.model.errors import BrainError, UsageError
 from brain.model.settings import Settings, checked
 from brain.recall import searching
+from brain.recall.vetting import Vetter
 from brain.store import config
 from brain.store.index import Index
 from brain.store.lookup import Lookup
@@ -32,6 +35,13 @@ def warnings_of(project: Project, settings: Settings) -> list[str]:
     if settings.wants_hooks and not project.places.pending.is_dir():
         return ["This clone has no brain hooks, so commits are not captured. Run `brain setup`."]
     return []
+
+
+@contextmanager
+def opened(project: Project) -> Iterator[tuple[Index, Vetter]]:
+    project.places.check()
+    with Index(project.places) as index, Whereabouts(project.places) as where:
+        yield index, Vetter(where)
 
 
 def meaning_of(
@@ -65,14 +75,14 @@ def _select(
         raise UsageError("The limit must be 1 or more.")
     wanted_kind = kind_named(kind) if kind else None
     settings = settings_of(project)
-    with Index(project.places) as index:
+    with opened(project) as (index, vetter):
         lookup, rows, warnings = Lookup(index), None, warnings_of(project, settings)
         if query is not None:
             rows = searching.for_query(lookup, query, meaning_of(project, settings, lookup, query, warnings))
         elif path is not None:
-            rows = searching.for_path(lookup, path)
+            rows = [row for name in vetter.with_former_names([path]) for row in searching.for_path(lookup, name)]
         keys = index.keys(status=None if status == "all" else status, kind=wanted_kind, tag=tag, among=rows)
-        entries = index.load(keys[:limit])
+        entries = [vetter.marked(entry) for entry in index.load(list(dict.fromkeys(keys))[:limit])]
         return Entries(entries, len(keys) - len(entries), index.problems(), warnings)
 
 
@@ -111,5 +121,7 @@ def show(project: Project, ids: Iterable[str]) -> Entries:
     if not several(ids):
         raise UsageError("Name at least one entry.")
     settings = settings_of(project)
-    with Index(project.places) as index:
-        return Entries([index.named(name) for name in several(ids)], warnings=warnings_of(project, settings))
+    with opened(project) as (index, vetter):
+        return Entries(
+            [vetter.marked(index.named(name)) for name in several(ids)], warnings=warnings_of(project, settings)
+        )

@@ -198,7 +198,13 @@ def revise(project: Project, id_: str, entry: Entry) -> Candidate:
             raise BrainError(
                 f"{old.id} is already {old.standing}.", f"`brain undo {old.id}` puts it back in the queue."
             )
-        draft = replace(entry, kind=kind_named(entry.kind), source=old.entry.source, created=old.entry.created)
+        draft = replace(
+            entry,
+            kind=kind_named(entry.kind),
+            source=old.entry.source,
+            created=old.entry.created,
+            anchors=old.entry.anchors,
+        )
         if old.target and (current := desk.index.get(old.target)):
             # A person has now seen both, so it applies to the entry as it stands, with the fields that they changed.
             changed = {name: value for name, value in vars(draft).items() if value != getattr(old.entry, name)}

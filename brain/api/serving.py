@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from brain.api.project import Project, several
-from brain.api.reading import meaning_of, settings_of, warnings_of
+from brain.api.reading import meaning_of, opened, settings_of, warnings_of
 from brain.model.entry import Entry
 from brain.model.errors import UsageError
 from brain.model.hosts import host_named
@@ -15,6 +15,7 @@ from brain.recall import conversation
 from brain.recall.context import Layer, item
 from brain.recall.conversation import Answer
 from brain.recall.selection import Request, Selection
+from brain.recall.vetting import Vetter
 from brain.store import conversations, host_rules, notes
 from brain.store.conversations import Conversation
 from brain.store.index import Index
@@ -48,8 +49,8 @@ def conversation_start(
     name = session or os.urandom(4).hex()
     if notes.waiting(project.places):  # a killed worker left them
         wake_worker(project)
-    with Index(project.places) as index:
-        serving = _Serving(project, index, task, paths, budget, host, hook=hook)
+    with opened(project) as (index, vetter):
+        serving = _Serving(project, index, vetter, task, paths, budget, host, hook=hook)
         naming = [] if session else [f"Memory session: {name} (pass it next time, to get only what is new)"]
 
         def answer(known: Conversation) -> Answer:
@@ -74,12 +75,13 @@ def inject(
     """The bundle for a task in more or less detail, outside any session; or the named entries, of any size."""
     if layer not in ("index", "summary", "full"):
         raise UsageError(f"There is no layer called {layer!r}.", "Use index, summary or full.")
-    with Index(project.places) as index:
+    with opened(project) as (index, vetter):
         if not (names := [name for text in several(ids) for name in text.split(",") if name.strip()]):
-            return _Serving(project, index, task, paths, budget, host).answer(Conversation(), "", [], layer)
+            return _Serving(project, index, vetter, task, paths, budget, host).answer(Conversation(), "", [], layer)
         warnings = warnings_of(project, settings_of(project))
         entries = list({entry.key: entry for entry in map(index.named, names)}.values())
-        items = [item(e, layer, "" if e.status == "active" else f"it is {e.status}") for e in entries]
+        entries = [vetter.marked(e) if e.status == "active" else replace(e, stale=f"it is {e.status}") for e in entries]
+        items = [item(entry, layer) for entry in entries]
         why = {entry.id: "it was asked for" for entry in entries}
         return Answer("inject", "", "\n".join([conversation.HEADING, *items]), entries, why=why, warnings=warnings)
 
@@ -89,6 +91,7 @@ class _Serving:
         self,
         project: Project,
         index: Index,
+        vetter: Vetter,
         task: str,
         paths: Paths,
         budget: int | None,
@@ -104,7 +107,9 @@ class _Serving:
         meaning = meaning_of(project, self.settings, lookup, task, self.warnings, _HOOK_EMBEDS if hook else None)
         left_out = has_already(project, index, host_named(host)) if host else lambda _entry: False
         inside = inside_paths(project, paths, self.warnings)
-        self.selection = Selection(lookup, Request(task, inside, meaning, left_out, not hook or lookup.size <= _SMALL))
+        self.selection = Selection(
+            lookup, vetter, Request(task, inside, meaning, left_out, not hook or lookup.size <= _SMALL)
+        )
 
     def answer(self, known: Conversation, session: str, notes: list[str], layer: Layer = "full") -> Answer:
         notes = [*notes, *filter(None, [conversation.COMMENTS[self.settings.comments]])]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from brain import atomic, shipped
 from brain.api.project import Project
 from brain.git import hooks
+from brain.git.hook_sites import EVENTS, GUARD
 from brain.model.errors import BrainError, UsageError
 from brain.model.settings import Settings
 from brain.store import config, notes
@@ -103,7 +104,8 @@ def _choose(places: Places, workflow: str, report: SetupReport, *, team_has_chos
 def follow_preset(places: Places, report: SetupReport, *, newly_chosen: bool) -> None:
     """Make this clone's hooks and its consent to automatic promotion match the preset."""
     settings = _record_consent(places, report, newly_chosen=newly_chosen)
-    outcome = hooks.install(places.repo) if settings.wants_hooks else hooks.uninstall(places.repo)
+    events = [*EVENTS * settings.wants_hooks, *[GUARD] * (settings.git_hooks and "commits" in settings.enforce)]
+    outcome = hooks.install(places.repo, events) if events else hooks.uninstall(places.repo)
     report.workflow = settings.workflow
     report.changes += outcome.changes
     report.advice += outcome.advice

@@ -67,7 +67,7 @@ def configure(project: Project, name: str, value: Value | None, *, layer: files.
         if files.store(places, layer, name, value):
             what = f"removed {name} from" if value is None else f"set {name} in"
             report.changes.append(f"{what} {places.shown(files.file_of(places, layer))}")
-    if name in ("workflow", "git_hooks") and places.pending.is_dir():
+    if name in ("workflow", "git_hooks", "enforce") and places.pending.is_dir():
         setting_up.follow_preset(places, report, newly_chosen=name == "workflow" and value is not None)
     shown = config(project, name)
     if value is not None and shown.settings[name].layer != layer:

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from brain.capture import comments, commit_paths, lessons, message
+from brain.capture.anchoring import anchored
 from brain.capture.language_model import LanguageModel
 from brain.capture.lessons import Lesson
+from brain.code.languages import language_of
 from brain.git import commits
 from brain.git.commits import Commit, FileChange
 from brain.git.repo import GitFailed, Repo
@@ -64,6 +66,7 @@ def examine(
     model: LanguageModel | None = None,
     *,
     read_comments: bool = True,
+    anchor: bool = True,
     changes: Callable[[], list[FileChange]] | None = None,
 ) -> Finding:
     changes = changes or cache(lambda: changes_of(repo, commit))
@@ -81,6 +84,8 @@ def examine(
         # A workaround's comment is wanted only where the message has not already told the story.
         added = comments.find(changes_of(repo, commit, comments.CUE_LINES))
         found += [from_comment(commit, comment) for comment in added if comment.lesson.marked or not reading.lessons]
+    if anchor and any(language_of(path) for candidate in found for path in candidate.entry.paths):
+        found = [anchored(repo, commit.hash, candidate, changes()) for candidate in found]
     return Finding(commit, found, "" if found else reading.passed_over)
 
 

@@ -135,7 +135,9 @@ class Chooser:
             self.dropped.append((one, "it was reverted"))
             return
         changes = commit.changes_of(self.repo, one)
-        for candidate in commit.examine(self.repo, one, read_comments=False, changes=lambda: changes).candidates:
+        for candidate in commit.examine(
+            self.repo, one, read_comments=False, anchor=False, changes=lambda: changes
+        ).candidates:
             moved = {path: self._now(path) for path in candidate.entry.paths}
             added = [
                 (moved[c.path], line)

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from brain import __version__, worker
-from brain.cli.commands import exchanging, proposing, reading, reviewing, serving, setting_up
+from brain.cli.commands import code, exchanging, proposing, reading, reviewing, serving, setting_up, upkeep
 from brain.hosts import hook
 from brain.model.errors import UsageError
 
@@ -49,6 +49,15 @@ GROUPS: dict[str, dict[str, Callable[..., None]]] = {
         "show": reading.show,
         "diff": reading.diff,
     },
+    "Code and changes": {
+        "preflight": code.preflight,
+        "check": code.check,
+        "impact": code.impact,
+        "topic": code.topic,
+        "context": code.context,
+        "code": code.code,
+    },
+    "Keep it true": {"sweep": upkeep.sweep, "confirm": upkeep.confirm, "lint": upkeep.lint, "guide": upkeep.guide},
     "Serve agents": {
         "conversation-start": serving.conversation_start,
         "inject": serving.inject,
@@ -60,7 +69,12 @@ GROUPS: dict[str, dict[str, Callable[..., None]]] = {
 }
 for group, commands in GROUPS.items():
     for name, command in commands.items():
-        app.command(name, rich_help_panel=group)(command)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, rich_help_panel=group)
+        else:
+            app.command(name, rich_help_panel=group)(command)
+app.command("gc", hidden=True)(upkeep.sweep)
+app.command("guard-commit", hidden=True)(code.guard_commit)
 app.command("hook", hidden=True)(hook.run)
 app.command("worker", hidden=True)(worker.main)  # for hooks that know only PATH
 

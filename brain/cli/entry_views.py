@@ -13,7 +13,7 @@ def line(id_: str, entry: Entry) -> str:
         entry.state if entry.status == "active" else entry.status,
         entry.scope != "repo" and entry.scope,
     ]
-    notes.append(entry.expired and "expired")
+    notes += [entry.expired and "expired", entry.stale and f"stale: {entry.stale}"]
     return f"{id_:8}  {entry.kind:10}  {entry.title}" + "".join(f" [{note}]" for note in notes if note)
 
 
@@ -57,6 +57,8 @@ def whole(found: "api.Entries") -> Iterator[str]:
             "id": entry.id + (f" ({entry.label})" if entry.label else ""),
             "kind": entry.kind + (f", {entry.state}" if entry.state else ""),
             "status": entry.status + (", served whatever the task" if entry.always else ""),
+            "stale": entry.stale,
+            **entry.check,
             "importance": entry.importance if entry.importance != "medium" else "",
             **{name: ", ".join(getattr(entry, name)) for name in ("paths", "symbols", "tags", "triggers", "aliases")},
             **{link: ", ".join(ids) for link, ids in entry.links.items()},

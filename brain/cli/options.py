@@ -42,11 +42,17 @@ OnlySource = Annotated[
     str | None,
     typer.Option(
         "--source",
-        help="Only from commit, comment, file, capture, transcript or agent; or from this rule file or commit.",
+        help="Only from commit, comment, file, capture, transcript, sweep or agent; or from this rule file or commit.",
     ),
 ]
 OnlySection = Annotated[str | None, typer.Option("--section", metavar="HEADING", help="Only rules under this heading.")]
 Paths = Annotated[list[str] | None, typer.Option("--path", help="A file, folder or glob that it is about. Repeatable.")]
+Symbols = Annotated[
+    list[str] | None, typer.Option("--symbol", help="A function or class that it is about. Repeatable.")
+]
+Forbid = Annotated[str | None, typer.Option(metavar="REGEX", help="A check: no added line in its paths may match.")]
+Requires = Annotated[str | None, typer.Option(metavar="PATH", help="A check: a change in its paths needs one here.")]
+Budget = Annotated[int | None, typer.Option(metavar="TOKENS", help="The most tokens of context.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the candidates without queueing them.")]
 CandidateIds = Annotated[
     list[str] | None,

@@ -7,7 +7,7 @@ from itertools import groupby
 from brain import api
 from brain.cli.entry_views import line
 from brain.model.entry import describe_source
-from brain.model.text import counted, one_line, shorten
+from brain.model.text import counted, shorten
 
 COMMIT_HINT = 'git add .brain && git commit -m "Update memory"'
 
@@ -27,13 +27,15 @@ def _described(candidate: api.Candidate) -> Iterator[str]:
     yield candidate_line(candidate)
     where = [
         ", ".join(map(describe_source, [entry.source, *candidate.evidence])),
-        ", ".join(entry.paths),
+        ", ".join([*entry.paths, *entry.symbols]),
         "safe" if candidate.safe else "",
     ]
-    was = f"was: {one_line(candidate.replaces)}" if candidate.action == "amend" else ""
+    checks = [f"check: {name} {value}" for name, value in entry.check.items() if not candidate.diff]
     why = f"because {candidate.reason}" if candidate.action != "add" else ""
     yield from (
-        f"    {text}" for text in (*entry.detail.split("\n"), was, why, " · ".join(filter(None, where))) if text
+        f"    {text}"
+        for text in (*(candidate.diff or entry.detail.split("\n")), *checks, why, " · ".join(filter(None, where)))
+        if text
     )
     yield from _concerns(candidate)
     for other in candidate.look_alikes:
@@ -136,8 +138,15 @@ def imported(result: api.Captured) -> Iterator[str]:
     yield from _totals(result) if result.candidates or result.known else []
 
 
-def promotion(result: api.Promotion) -> Iterator[str]:
-    yield from (f"approved  {line(entry.id, entry)}" for entry in result.entries)
+def swept(result: api.Swept) -> Iterator[str]:
+    for candidate in result.candidates:
+        yield from (candidate_line(candidate), *(f"    {text}" for text in (candidate.reason, *candidate.diff)))
+    yield from _totals(result) if result.candidates or result.known else []
+    yield f"Checked {counted(result.entries_checked, 'entry', 'entries')}."
+
+
+def promotion(result: api.Promotion, verb: str = "approved") -> Iterator[str]:
+    yield from (f"{verb}  {line(entry.id, entry)}" for entry in result.entries)
     yield from (f"{candidate.id} is already approved." for candidate in result.already)
     for candidate in result.skipped:
         yield from (f"skipped   {candidate_line(candidate)}", *_concerns(candidate))

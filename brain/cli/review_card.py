@@ -23,16 +23,20 @@ def card(candidate: api.Candidate, position: str) -> RenderableType:
     facts = Table.grid(padding=(0, 2))
     facts.add_column(style="dim", no_wrap=True)
     facts.add_column(overflow="fold")
-    if candidate.action == "amend" and candidate.replaces:
-        facts.add_row("was", text(candidate.replaces, "red"))
+    for number, line in enumerate(candidate.diff):
+        facts.add_row("" if number else "changes", text(line, {"+": "green", "-": "red"}.get(line[0], "")))
+    for name, value in ({} if candidate.diff else entry.check).items():
+        facts.add_row("check", text(f"{name} {value}"))
     sources = ", ".join(describe_source(source) for source in (entry.source, *candidate.evidence))
     facts.add_row("from", text(" · ".join(filter(None, [sources, entry.created, candidate.author]))))
-    if candidate.origin != "file" and normalise(candidate.quote).replace(".", "") not in normalise(entry.text).replace(
-        ".", ""
-    ):
+    if candidate.origin not in ("file", "sweep") and normalise(candidate.quote).replace(".", "") not in normalise(
+        entry.text
+    ).replace(".", ""):
         facts.add_row("quote", text(shorten(candidate.quote, 600), "italic"))
     facts.add_row(
-        "paths", text(", ".join(entry.paths) or "none") + (" · served whatever the task" if entry.always else "")
+        "paths",
+        text(", ".join([*entry.paths, *entry.symbols]) or "none")
+        + (" · served whatever the task" if entry.always else ""),
     )
     facts.add_row("why", text(f"{candidate.reason} (confidence {candidate.confidence:.2f})"))
     rival = next((other for other in candidate.look_alikes if other.may_conflict or other.same_code), None)

@@ -42,7 +42,7 @@ def init(report: api.SetupReport) -> Iterator[str]:
 
 def uninstall(report: api.SetupReport) -> Iterator[str]:
     yield (
-        "Removed brain's hooks. Entries and the queue are kept." if report.changes else "brain has no such hooks here."
+        "Entries and the queue are kept. What changed:" if report.changes else "There was nothing of brain's to remove."
     )
     yield from _changes(report.changes, report.advice)
 

@@ -52,6 +52,7 @@ def _home(default: str, variable: str = "") -> Path:
 
 
 def steering() -> str:
+    """The same for a project and for a user, whose other repositories may have no memory."""
     return (shipped.HOOKS / "steering.md").read_text(encoding="utf-8").strip()
 
 
@@ -86,7 +87,13 @@ def _codex(site: Site) -> Plan:
 
 def _gemini(site: Site) -> Plan:
     home = _home(".gemini")
-    events = {"SessionStart": "", "BeforeAgent": "", "AfterTool": "read_file|write_file|replace", "SessionEnd": ""}
+    events = {
+        "SessionStart": "",
+        "BeforeAgent": "",
+        "BeforeTool": "write_file|replace",
+        "AfterTool": "read_file|write_file|replace",
+        "SessionEnd": "",
+    }
     return [
         (site.pick(".gemini", home) / "settings.json", JsonServer("mcpServers", site.server)),
         (site.pick(".gemini", home) / "settings.json", site.grouped("gemini", events, 10_000)),

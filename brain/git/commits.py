@@ -9,7 +9,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import IO, Any
 
 from git.cmd import Git
@@ -21,6 +21,7 @@ from brain.model.errors import BrainError, UsageError
 
 MAX_MESSAGE = 100_000  # characters read of one message
 MAX_DIFF = 2_000_000  # bytes read of one diff
+MAX_CHECKED = 20_000_000  # bytes of a diff that is checked
 MAX_FILES = 1_000  # names kept of one commit
 
 # The user's configuration must not change what we parse, nor name a program for git to run.
@@ -50,6 +51,7 @@ class FileChange:
     path: str
     added: list[tuple[int, str]]  # line number and text
     removed: list[str]
+    spans: list[tuple[int, int]] = field(default_factory=list)  # the first and last line of each hunk, afterwards
 
 
 @contextmanager
@@ -174,8 +176,29 @@ def changes(repo: Repo, commit: Commit, pattern: str = "") -> list[FileChange]:
     which = ("--no-walk", "--diff-merges=first-parent", "--submodule=short", *_touching(pattern), commit.hash, "--")
     with _stream(repo, "log", *_PLAIN, *shape, *which) as out:
         patch = out.read(MAX_DIFF)
-    if len(patch) == MAX_DIFF:
-        patch = patch[: patch.rfind(b"\ndiff --git ") + 1]
+    return _parsed(patch[: patch.rfind(b"\ndiff --git ") + 1] if len(patch) == MAX_DIFF else patch)
+
+
+def difference(repo: Repo, revisions: str | None, *, staged: bool = False) -> list[FileChange]:
+    """What a commit or a range changes; or else what is staged, or all that is not committed."""
+    if revisions:
+        hashes = resolve(repo, revisions)
+        if ".." not in revisions:
+            parent = repo.commit_named(f"{hashes[0]}^") or repo.run("hash-object", "-t", "tree", "--stdin")
+            between = [parent, hashes[0]]
+        else:  # from where they parted, as a pull request shows it
+            between = [re.sub(r"\.{2,3}", "...", revisions)]
+    else:
+        between = ["--cached"] if staged else [repo.head() or repo.run("hash-object", "-t", "tree", "--stdin")]
+    shape = ("--unified=0", "--find-renames", "--src-prefix=a/", "--dst-prefix=b/", "--no-color", "--no-ext-diff")
+    with _stream(repo, "diff", *shape, "--no-textconv", "--no-relative", "--submodule=short", *between, "--") as out:
+        patch = out.read(MAX_CHECKED + 1)
+    if len(patch) > MAX_CHECKED:
+        raise BrainError(f"The change is larger than {MAX_CHECKED // 10**6} MB.", "Look at a part of it at a time.")
+    return _parsed(patch)
+
+
+def _parsed(patch: bytes) -> list[FileChange]:
     try:
         parsed = PatchSet(line + "\n" for line in patch.decode(errors="replace").split("\n")[:-1])
     except UnidiffParseError:
@@ -185,6 +208,7 @@ def changes(repo: Repo, commit: Commit, pattern: str = "") -> list[FileChange]:
             file.path,
             [(line.target_line_no or 0, line.value.rstrip("\r\n")) for hunk in file for line in hunk if line.is_added],
             [line.value.rstrip("\r\n") for hunk in file for line in hunk if line.is_removed],
+            [(hunk.target_start, hunk.target_start + max(hunk.target_length - 1, 0)) for hunk in file],
         )
         for file in parsed
     ]

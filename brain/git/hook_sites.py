@@ -8,7 +8,8 @@ from pathlib import Path
 from brain import shipped
 from brain.git.repo import Repo
 
-EVENTS = ("post-commit", "post-rewrite")
+EVENTS = ("post-commit", "post-rewrite", "post-merge")
+GUARD = "pre-commit"  # the one hook that can stop a commit; it is installed only where checks are enforced
 
 _LEFTHOOK_CONFIGS = ("lefthook*", ".lefthook*", ".config/lefthook*")
 
@@ -26,7 +27,8 @@ class Site:
 
 def stub(event: str) -> str:
     """A whole hook that calls ours."""
-    return (shipped.HOOKS / "stub").read_text(encoding="utf-8").replace("@EVENT@", event)
+    text = (shipped.HOOKS / "stub").read_text(encoding="utf-8").replace("@EVENT@", event)
+    return text.replace("|| true", "|| exit") if event == GUARD else text
 
 
 def calling_line(event: str) -> str:
@@ -96,9 +98,10 @@ def obstacle(repo: Repo, file: Path) -> str:
 
 
 def _lefthook_advice(event: str) -> str:
-    argument = " {1}" if event == "post-rewrite" else ""
+    argument = " {1}" if event in ("post-rewrite", "post-merge") else ""
+    harmless = "" if event == GUARD else " || true"
     return (
         f"lefthook drops brain's line whenever it rewrites {event}. To keep it, add this to lefthook-local.yml:\n"
         f"    {event}:\n      commands:\n        brain:\n"
-        f"""          run: '"$(git rev-parse --git-common-dir)/brain/hooks/{event}"{argument} || true'"""
+        f"""          run: '"$(git rev-parse --git-common-dir)/brain/hooks/{event}"{argument}{harmless}'"""
     )

@@ -8,15 +8,16 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from brain import atomic, shipped
 from brain.git import hook_sites
-from brain.git.hook_sites import EVENTS
+from brain.git.hook_sites import EVENTS, GUARD
 from brain.git.repo import Repo
 
-_SCRIPTS = (*EVENTS, "common.sh")
+_SCRIPTS = (*EVENTS, GUARD, "common.sh")
 _SHELL = re.compile(rb"#![^\n]*[/ ](?:ba|da|k|z|a)?sh\b[^\n]*\n")
 _CHAINED = re.compile(rb'theirs="\$\{0%/\*\}/(.+)"')
 
@@ -39,8 +40,9 @@ def _shipped(name: str) -> bytes:
     return (shipped.HOOKS / name).read_bytes().replace(b"\r\n", b"\n")
 
 
-def install(repo: Repo) -> Outcome:
-    outcome = Outcome()
+def install(repo: Repo, events: Sequence[str]) -> Outcome:
+    """The hooks for these events, and no others of ours."""
+    outcome = _remove(repo, [event for event in (*EVENTS, GUARD) if event not in events])
     folder = _scripts_folder(repo)
     wanted = {name: _shipped(name) for name in _SCRIPTS} | {"python": os.fsencode(sys.executable) + b"\n"}
     stale = [
@@ -50,7 +52,7 @@ def install(repo: Repo) -> Outcome:
         atomic.write(folder / name, wanted[name], mode=0o755)
     if stale:
         outcome.changes.append(f"wrote the hook scripts in {_shown(repo, folder)}/")
-    for event in EVENTS:
+    for event in events:
         site = hook_sites.site(repo, event)
         if not site.reached and site.ours_to_edit and (change := _connect(repo, site.file, event)):
             outcome.changes.append(change)
@@ -91,18 +93,23 @@ def _connect(repo: Repo, file: Path, event: str) -> str | None:
     return f"added {name}, which also runs your hook, now {_shown(repo, moved)}"
 
 
-def uninstall(repo: Repo) -> Outcome:
+def _remove(repo: Repo, events: Sequence[str]) -> Outcome:
     outcome = Outcome()
     current = hook_sites.hooks_folder(repo)
     folders = dict.fromkeys([repo.common_dir / "hooks", current, repo.root / ".husky"])
     # Hook managers rename the hooks that they find.
-    for file, event in ((f / f"{e}{end}", e) for f in folders for e in EVENTS for end in ("", ".legacy", ".old")):
+    for file, event in ((f / f"{e}{end}", e) for f in folders for e in events for end in ("", ".legacy", ".old")):
         if file.is_symlink() or hook_sites.calling_line(event) not in hook_sites.text_of(file):
             continue
         if hook_sites.obstacle(repo, file):
             outcome.advice.append(f"{_shown(repo, file)} is shared, so brain's line stays in it. It now does nothing.")
         else:
             outcome.changes.append(_disconnect(repo, file, event))
+    return outcome
+
+
+def uninstall(repo: Repo) -> Outcome:
+    outcome = _remove(repo, [*EVENTS, GUARD])
     if _scripts_folder(repo).exists():
         shutil.rmtree(_scripts_folder(repo))
         outcome.changes.append(f"removed the hook scripts in {_shown(repo, _scripts_folder(repo))}/")

@@ -5,7 +5,7 @@ import os
 import re
 from typing import Any, Literal, NamedTuple
 
-Moment = Literal["start", "prompt", "files", "compact", "end"]
+Moment = Literal["start", "prompt", "guard", "files", "compact", "end"]
 _MOMENTS: dict[str, Moment] = {
     "sessionstart": "start",
     "userpromptsubmit": "prompt",
@@ -14,6 +14,7 @@ _MOMENTS: dict[str, Moment] = {
     "beforesubmitprompt": "prompt",
     "pretooluse": "files",
     "posttooluse": "files",
+    "beforetool": "guard",  # Gemini shows the model nothing from this one, but it can refuse
     "aftertool": "files",
     "precompact": "compact",
     "sessionend": "end",
@@ -34,6 +35,7 @@ class Event(NamedTuple):
     prompt: str
     paths: list[str]
     transcript: str
+    added: dict[str, list[tuple[int, str]]]  # for each path, the lines that a tool is about to write
 
 
 def _text(fields: dict[str, Any], *keys: str) -> str:
@@ -54,7 +56,9 @@ def read(host: str, name: str, fields: dict[str, Any]) -> Event:
     session = _text(fields, "session_id", "sessionId", "conversation_id")
     helper = _text(fields, "agent_id")  # a sub-agent has a context of its own
     uses_files = _FILE_TOOL.search(_text(fields, "tool_name", "toolName"))
-    paths = _paths(fields.get("tool_input", fields.get("toolArgs"))) if uses_files else []
+    written = _written(fields.get("tool_input", fields.get("toolArgs"))) if uses_files else {}
+    written = {os.path.join(folder, path): lines for path, lines in written.items()}
+    coming = name.lower() in ("pretooluse", "beforetool")
     return Event(
         _really(host, fields),
         name,
@@ -63,15 +67,25 @@ def read(host: str, name: str, fields: dict[str, Any]) -> Event:
         folder,
         _text(fields, "source") in ("clear", "compact"),
         _text(fields, "prompt")[:_MAX_PROMPT],
-        [os.path.join(folder, path) for path in paths],
+        list(written),
         _text(fields, "transcript_path"),
+        {path: list(enumerate(lines, 1)) for path, lines in written.items() if lines and coming},
     )
 
 
-def _paths(arguments: Any) -> list[str]:
+def _written(arguments: Any) -> dict[str, list[str]]:
+    """Each file that a tool uses, with the lines that are new in what it writes there."""
     if isinstance(arguments, str):
         arguments = json.loads(arguments) if arguments.startswith("{") else {"input": arguments}
     if not isinstance(arguments, dict):
-        return []
-    patch = _text(arguments, "command", "input", "patch", "patchText")
-    return list(dict.fromkeys(filter(None, [_text(arguments, *_PATH_KEYS), *map(str.strip, _PATCHED.findall(patch))])))
+        return {}
+    _, *parts = _PATCHED.split(_text(arguments, "command", "input", "patch", "patchText"))
+    found = {
+        path.strip(): re.findall(r"(?m)^\+(.*)", patch) for path, patch in zip(parts[::2], parts[1::2], strict=True)
+    }
+    if path := _text(arguments, *_PATH_KEYS):
+        edits = [edit for edit in arguments.get("edits") or [arguments] if isinstance(edit, dict)]
+        old = {line for edit in edits for line in _text(edit, "old_string", "oldString", "old_str").split("\n")}
+        new = (_text(edit, "new_string", "newString", "new_str", "content", "file_text") for edit in edits)
+        found[path] = [line for text in new for line in text.split("\n") if line not in old]
+    return found

@@ -7,6 +7,7 @@ from brain import api
 from brain.hosts import events
 from brain.hosts.events import Event
 from brain.model.errors import BrainError
+from brain.model.text import printable
 
 _MAX_INPUT = 20_000_000
 _CAPTURED = ("claude", "codex")  # whose transcripts we can read
@@ -16,7 +17,7 @@ def run(host: str, name: str = "") -> None:
     try:
         fields = json.loads(sys.stdin.buffer.read(_MAX_INPUT))
         event = events.read(host, name, fields if isinstance(fields, dict) else {})
-        if reply := _reply(event, _context(event)):
+        if reply := _denial(event) or _reply(event, _context(event)):
             print(reply)
     except (BrainError, OSError, json.JSONDecodeError):
         return  # not a repository of ours, or something that `brain doctor` names
@@ -28,7 +29,7 @@ def _context(event: Event) -> str:
     nothing_new = (event.moment == "files" and not event.paths) or (
         event.moment == "prompt" and not event.prompt.strip()
     )
-    if event.moment is None or nothing_new or not event.session:
+    if event.moment in (None, "guard") or nothing_new or not event.session:
         return ""
     project = api.open_project(event.folder)
     if event.moment == "end":
@@ -44,6 +45,26 @@ def _context(event: Event) -> str:
     return api.conversation_start(
         project, task=event.prompt, paths=paths, session=event.session, reset=event.fresh, host=event.host, hook=True
     ).context
+
+
+def _denial(event: Event) -> str:
+    """Only a failed check refuses an edit, and only where the team has turned that on."""
+    if not event.added:
+        return ""
+    project = api.open_project(event.folder)
+    added = {project.relative(path): lines for path, lines in event.added.items() if _inside(project, path)}
+    if not (found := api.check_edit(project, added)).violations:
+        return ""
+    from brain.views.code import violations
+
+    reason = printable("\n".join(["This edit fails the repository's checks.", *violations(found)]))[:2000]
+    if event.host in ("gemini", "opencode"):
+        return json.dumps({"decision": "deny", "reason": reason})
+    decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+    return json.dumps(
+        {"hookSpecificOutput": {"hookEventName": event.name, **decision}}
+        | (decision if event.host == "copilot" else {})
+    )
 
 
 def _inside(project: "api.Project", path: str) -> bool:

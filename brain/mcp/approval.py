@@ -42,6 +42,8 @@ def _whole(candidate: api.Candidate) -> str:
         entry.body,
         f"Paths: {', '.join(entry.paths)}" if entry.paths else "",
         "Served whatever the task." if entry.always else "",
+        *(f"Check: {name} {value}" for name, value in entry.check.items()),
+        *candidate.diff,
         f"From: {describe_source(entry.source)}",
         *(f"Not safe: {concern.detail}" for concern in candidate.concerns or []),
     ]

@@ -3,6 +3,8 @@
 They are text alone: given structured content too, some hosts show the model only that, and others both.
 """
 
+from collections.abc import Iterable
+
 from brain import api
 from brain.model.entry import describe_source
 from brain.model.text import counted, printable, shorten
@@ -27,7 +29,8 @@ def _where(entry: api.Entry) -> str:
 def _summary(id_: str, entry: api.Entry) -> str:
     status = "" if entry.status == "active" else f"{entry.status} "
     body = f"\n  {shorten(entry.body, 300)}" if entry.body else ""
-    return f"- [{id_}] {status}{entry.kind}: {entry.title}{_where(entry)}{body}"
+    doubt = f"\n  May be out of date: {entry.stale}." if entry.stale else ""
+    return f"- [{id_}] {status}{entry.kind}: {entry.title}{_where(entry)}{doubt}{body}"
 
 
 def listing(found: api.Entries) -> str:
@@ -43,6 +46,8 @@ def entry(found: api.Entry) -> str:
         "id": found.id,
         "kind": " ".join(filter(None, [found.state, found.kind])),
         "status": found.status,
+        "may be out of date": found.stale,
+        **found.check,
         "label": found.label,
         "paths": ", ".join(found.paths),
         "tags": ", ".join(found.tags),
@@ -95,3 +100,15 @@ def status(report: api.StatusReport) -> str:
         *(f"not served: {problem}" for problem in report.problems),
     ]
     return _bounded(lines, 0, "lines")
+
+
+def lines(said: Iterable[str]) -> str:
+    return _bounded([line[:2000] for text in said for line in text.split("\n")], 0, "lines")
+
+
+def swept(result: api.Swept) -> str:
+    found = [c for c in [*result.candidates, *result.known] if c.standing != "dismissed"]
+    items = [f"- {c.action} [{c.target}] {c.entry.title}: {c.reason}" for c in found]
+    return lines(
+        [*items, "Nothing was queued; `brain sweep` does that."] if items else ["Memory agrees with the code."]
+    )

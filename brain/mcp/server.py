@@ -1,6 +1,6 @@
 """The tools and resources that `brain mcp` offers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Annotated, Literal
 
@@ -13,10 +13,11 @@ from brain import __version__, api
 from brain.mcp import approval, prompts, replies
 from brain.model.entry import Kind, Status
 from brain.model.hosts import recognised
+from brain.views import code as views
 
 INSTRUCTIONS = (
     "This repository's reviewed memory: decisions, traps and rules. Call brain_conversation_start when you begin a "
-    "task, and again when the task or the files change. Use brain_search before you reverse a design choice. When "
+    "task, and again when the task or the files change. Use brain_preflight before you reverse a design choice. When "
     "you learn something lasting that the code does not show, propose it with brain_capture; a person reviews it."
 )
 MAX_RESOURCES = 500
@@ -67,6 +68,7 @@ def build(open_project: Opener = api.open_project) -> MCPServer[None]:
     server.open_project = open_project
     _add_reading(server, open_project)
     _add_proposing(server, open_project)
+    _add_code(server, open_project)
     prompts.add(server)
     return server
 
@@ -130,16 +132,41 @@ def _add_reading(server: _Server, open_project: Opener) -> None:
 
 def _add_proposing(server: _Server, open_project: Opener) -> None:
     @server.tool(annotations=_ADDS, structured_output=False)
-    def brain_capture(text: str, kind: Kind | None = None, paths: list[str] | None = None, task: str = "") -> str:
+    def brain_capture(
+        text: str,
+        kind: Kind | None = None,
+        paths: list[str] | None = None,
+        task: str = "",
+        symbols: list[str] | None = None,
+        forbid: str = "",
+        requires: str = "",
+    ) -> str:
         """Propose one lasting lesson for a person to review. State it in the first sentence, then give the reason.
-        paths are the files that it is about."""
+        paths and symbols are the code that it is about. To propose a check too: forbid is a regex that no added line
+        in those paths may match; requires is a path that must change with them. A guide section's first line is its
+        title."""
         with _project(open_project) as project:
-            return replies.captured(api.capture(project, text, kind=kind, paths=paths or [], task=task, by_agent=True))
+            return replies.captured(
+                api.capture(
+                    project,
+                    text,
+                    kind=kind,
+                    paths=paths or [],
+                    task=task,
+                    symbols=symbols or [],
+                    forbid=forbid,
+                    requires=requires,
+                    by_agent=True,
+                )
+            )
 
     @server.tool(annotations=_READS, structured_output=False)
-    def brain_review(kind: Kind | None = None) -> str:
-        """The candidates that wait for a person, to show to them. These are not memory."""
+    def brain_review(kind: Kind | None = None, sweep: bool = False) -> str:
+        """The candidates that wait for a person, to show to them. These are not memory. With sweep: a preview of the
+        corrections that comparing memory with the code would propose."""
         with _project(open_project) as project:
+            if sweep:
+                return replies.swept(api.sweep(project, dry_run=True))
             return replies.queue(api.review(project, kind=kind))
 
     def consent(ids: list[str], context: Context) -> Elicit[approval.Consent] | approval.Consent:
@@ -156,3 +183,37 @@ def _add_proposing(server: _Server, open_project: Opener) -> None:
         if result.refused and not result.entries:
             raise ToolError(replies.promotion(result))
         return replies.promotion(result)
+
+
+def _add_code(server: _Server, open_project: Opener) -> None:
+    @server.tool(annotations=_READS, structured_output=False)
+    def brain_preflight(paths: list[str] | None = None, intent: str = "") -> str:
+        """Before a change: its rules, past bugs, rejected approaches, conflicting decisions and risk."""
+        with _project(open_project) as project:
+            return replies.lines(views.preflight(api.preflight(project, paths or [], intent=intent)))
+
+    @server.tool(annotations=_READS, structured_output=False)
+    def brain_check(range: str = "", staged: bool = False) -> str:
+        """After a change: run the repository's checks on the uncommitted lines, or on a range of commits."""
+        with _project(open_project) as project:
+            found = api.check(project, range or None, staged=staged)
+            return replies.lines([*views.checked(found), *found.warnings])
+
+    @server.tool(annotations=_READS, structured_output=False)
+    def brain_code(
+        ask: Literal["search", "symbol", "callers", "callees", "deps", "impact", "topic", "context"], about: str
+    ) -> str:
+        """The code graph joined with memory. about is words (search, topic), a symbol, a path (deps), any of those or
+        a range (impact: what depends on it and governs it), or a symbol or task (context: guide, knowledge, code)."""
+        with _project(open_project) as project:
+            answers: dict[str, Callable[[], Iterable[str]]] = {
+                "search": lambda: views.symbols(api.code_search(project, about)),
+                "symbol": lambda: views.symbols(api.code_symbol(project, about)),
+                "callers": lambda: views.callers(api.code_callers(project, about)),
+                "callees": lambda: views.callees(api.code_callees(project, about)),
+                "deps": lambda: views.dependencies(api.code_deps(project, about)),
+                "impact": lambda: views.impact(api.impact(project, about)),
+                "topic": lambda: views.topic(api.topic(project, about)),
+                "context": lambda: [api.compile_context(project, about).context or "Nothing is known about it."],
+            }
+            return replies.lines(answers[ask]())

@@ -8,7 +8,7 @@ from brain.model.entry import Entry
 from brain.model.text import normalise
 
 Action = Literal["add", "amend", "supersede", "retire"]
-Origin = Literal["commit", "comment", "file", "capture", "transcript", "agent", "person"]
+Origin = Literal["commit", "comment", "file", "capture", "transcript", "sweep", "agent", "person"]
 Standing = Literal["new", "waiting", "approved", "dismissed"]
 
 ORIGINS: tuple[Origin, ...] = get_args(Origin)
@@ -67,6 +67,7 @@ class Candidate:
     concerns: list[Concern] | None = None
     look_alikes: list[LookAlike] = field(default_factory=list)
     replaces: str = ""  # what the target says now
+    diff: list[str] = field(default_factory=list)  # from the target's file to what it would become
 
     @property
     def safe(self) -> bool:
@@ -77,7 +78,9 @@ class Candidate:
         return [source["commit"] for source in (self.entry.source, *self.evidence) if "commit" in source]
 
     def to_json(self) -> dict[str, Any]:
-        drafted = {name: value for name, value in self.entry.to_json().items() if name not in ("scope", "file")}
+        drafted = {
+            name: value for name, value in self.entry.to_json().items() if name not in ("scope", "file", "stale")
+        }
         own = (
             "id",
             "standing",
@@ -98,6 +101,7 @@ class Candidate:
             | {
                 "target_id": self.target,
                 "replaces": self.replaces,
+                "diff": self.diff,
                 "safe": self.safe,
                 "concerns": [vars(concern) for concern in self.concerns or []],
                 "look_alikes": [vars(other) for other in self.look_alikes],

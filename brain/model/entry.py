@@ -17,6 +17,7 @@ STATUSES: tuple[Status, ...] = get_args(Status)
 SCOPES: tuple[Scope, ...] = get_args(Scope)  # an id in an earlier scope hides the same id in a later one
 STATES = {"decision": ("proposed", "accepted", "rejected"), "gotcha": ("open", "fixed")}
 
+RELATIONS = ("implements", "fixes", "caused_by", "supersedes", "relates_to", "blocks", "part_of")
 FORMAT_VERSION = 1
 
 
@@ -44,6 +45,7 @@ class Entry:
     due: str | None = None
     links: dict[str, list[str]] = field(default_factory=dict)
     expires: str | None = None
+    check: dict[str, str] = field(default_factory=dict)  # `forbid`: a pattern; `requires`: a path that must change too
     created: str | None = None
     source: dict[str, str] = field(default_factory=dict)
 
@@ -53,6 +55,7 @@ class Entry:
     scope: Scope = "repo"
     file: str = ""  # below the scope's folder
     digest: str = ""  # of the file's bytes
+    stale: str = ""  # why it may be out of date; worked out when it is served
 
     @property
     def key(self) -> str:
@@ -84,7 +87,7 @@ class Entry:
         return first | {name: value for name, value in vars(self).items() if name != "digest"}
 
 
-NOT_IN_FRONTMATTER = ("kind", "body", "scope", "file", "digest")
+NOT_IN_FRONTMATTER = ("kind", "body", "scope", "file", "digest", "stale")
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ValidationError
 
@@ -58,6 +58,10 @@ def _source(value: Any) -> Any:
     return {"via": value} if isinstance(value, str) else value
 
 
+def _check(value: Any) -> Any:
+    return {"forbid": value} if isinstance(value, str) else value
+
+
 Words = Annotated[list[str], BeforeValidator(_comma_separated), AfterValidator(_distinct)]
 Date = Annotated[str, AfterValidator(_date)]
 
@@ -85,6 +89,7 @@ class _Fields(BaseModel):
     due: Date | None = None
     links: dict[str, Words] = {}
     expires: Date | None = None
+    check: Annotated[dict[Literal["forbid", "requires"], str], BeforeValidator(_check)] = {}
     created: Date | None = None
     source: Annotated[dict[str, str], BeforeValidator(_source)] = {}
 

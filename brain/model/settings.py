@@ -40,6 +40,7 @@ SETTINGS = {
     "model": Setting("none", "a language model that rewrites and adds proposals", ("user", "clone"), verbatim=True),
     "model_timeout": Setting(60, "seconds that it may take for one source", ("user", "clone"), minimum=1),
     "export": Setting("none", "what to export to after each approval", choices=("none", *EXPORT_TARGETS), several=True),
+    "enforce": Setting("none", "what a failed check blocks", choices=("none", "commits", "edits"), several=True),
     "comments": Setting("full", "where agents should leave explanations", choices=("none", "pointer", "full")),
     "semantic_model": Setting(
         "none", "an embedding model that helps to rank", ("user", "clone", "environment"), verbatim=True
@@ -60,6 +61,7 @@ class Settings:
     model: str
     model_timeout: int
     export: str
+    enforce: str
     comments: str
     semantic_model: str
     budget: int

@@ -23,25 +23,27 @@ def _opening(entry: Entry, title: str) -> str:
     return f"- [{entry.id}] {kind}: {title}"
 
 
-def item(entry: Entry, layer: Layer = "full", warning: str = "") -> str:
+def item(entry: Entry, layer: Layer = "full") -> str:
     more = ", …" if len(entry.paths) > _PATHS_SHOWN else ""
     notes = [", ".join(entry.paths[:_PATHS_SHOWN]) + more, f"also {', '.join(entry.aliases)}" * bool(entry.aliases)]
+    notes += [f"checked: no line may match {entry.check['forbid']}"] if "forbid" in entry.check else []
+    notes += [f"checked: {entry.check['requires']} must change too"] if "requires" in entry.check else []
     notes += [f"due {entry.due}"] if entry.due else []
     where = f" ({'; '.join(filter(None, notes))})" if any(notes) else ""
     body = {"index": "", "summary": shorten(entry.detail[:2000], _SUMMARY), "full": entry.detail}[layer]
-    lines = [*([f"May be out of date: {warning}."] if warning else []), *body.split("\n")]
+    lines = [*([f"May be out of date: {entry.stale}."] if entry.stale else []), *body.split("\n")]
     return printable(_opening(entry, entry.title) + where + "".join(f"\n  {line}" for line in lines if line.strip()))
 
 
 def _stand_in(entry: Entry) -> str:
-    return printable(f"{_opening(entry, shorten(entry.title, 120))} (too long to include; fetch it by id)")
+    doubt = "may be out of date; " if entry.stale else ""
+    return printable(f"{_opening(entry, shorten(entry.title, 120))} ({doubt}too long to include; fetch it by id)")
 
 
 class Bundle:
-    def __init__(self, room: int, layer: Layer = "full", warnings: dict[str, str] | None = None) -> None:
+    def __init__(self, room: int, layer: Layer = "full") -> None:
         self.room = room
         self.layer = layer
-        self.warnings = {} if warnings is None else warnings  # by key
         self.entries: list[Entry] = []
         self.items: list[str] = []
         self.used = 0
@@ -55,7 +57,7 @@ class Bundle:
         have = {entry.key for entry in self.entries}
         new = (entry for entry in entries if entry.key not in have)
         first = [entry for _, entry in zip(range(assured), new, strict=False)]
-        least = [min(tokens(self._item(entry)), tokens(_stand_in(entry))) + 1 for entry in first]
+        least = [tokens(self._shortest(entry)) + 1 for entry in first]
         for number, entry in enumerate(first):
             self._add(entry, limit, limit - self.used - sum(least[number + 1 :]) - 1)
         misses = 0
@@ -64,12 +66,17 @@ class Bundle:
                 return
 
     def _item(self, entry: Entry) -> str:
-        return item(entry, self.layer, self.warnings.get(entry.key, ""))
+        return item(entry, self.layer)
+
+    def _shortest(self, entry: Entry) -> str:
+        """A stand-in costs the agent a call, so it must save much."""
+        whole, short = self._item(entry), _stand_in(entry)
+        return short if tokens(whole) > tokens(short) + 25 else whole
 
     def _add(self, entry: Entry, limit: int, largest: int) -> bool:
         text = self._item(entry)
         if tokens(text) > min(largest, self.room // 2):
-            text = min(text, _stand_in(entry), key=tokens)
+            text = self._shortest(entry)
         if self.used + tokens(text) + 1 > limit:
             return False
         self.entries.append(entry)

@@ -28,6 +28,7 @@ class Answer:
     context: str
     entries: list[Entry]  # what `context` holds, in its order
     omitted: int = 0  # relevant entries that the budget left out
+    withheld: int = 0  # relevant entries whose code is all gone
     why: dict[str, str] = field(default_factory=dict)  # each entry was chosen, by id
     problems: list[Problem] = field(default_factory=list)  # files that are not served
     warnings: list[str] = field(default_factory=list)
@@ -44,34 +45,39 @@ def answer(
 ) -> Answer:
     """Answer one request, and note in `conversation` what it has now been told. `notes` open a start."""
     index, starting = selection.lookup.index, conversation.asked is None
-    room = budget - tokens("\n".join([f"{HEADING}: new since you last asked", *notes, _rest(99_999)])) - 1
+    room = budget - tokens("\n".join([f"{HEADING}: new since you last asked", *notes, _rest(99_999, 99)])) - 1
     notes = notes if starting else []
     # First the bundle that a new conversation would get, so that asking twice gives `skip`, not the next page.
     bundle = selection.bundle(room, layer)
-    relevant = selection.why.keys() - selection.passed
+    withheld = selection.vetter.withheld
+    relevant = selection.why.keys() - selection.passed - withheld
     gone: list[str] = []
     if not starting:
         changed, gone = _since(index, conversation, int(room * _RETIRED_SHARE))
+        changed = list(selection.vetter.sound(changed))
         newer = [key for key in index.served(changed_since=conversation.asked or 0) if key in relevant]
         unseen = {
             e.key: e for e in [*bundle.entries, *selection.load(newer[:_NEWER])] if e.key not in conversation.seen
         }
         relevant = {entry.key for entry in [*changed, *unseen.values()]}
-        bundle = Bundle(room - tokens("\n".join(gone)) - len(gone), layer, bundle.warnings)
+        bundle = Bundle(room - tokens("\n".join(gone)) - len(gone), layer)
         bundle.fill([*changed, *unseen.values()], assured=5)
     conversation.seen |= {entry.key: [entry.digest, entry.id, entry.title] for entry in bundle.entries}
     omitted = len(relevant) - len(bundle.entries)
     lines = [*gone, *bundle.items]
     if not lines and not (starting and omitted):
-        return Answer("start" if starting else "skip", session, "\n".join(notes), [])
+        return Answer("start" if starting else "skip", session, "\n".join(notes), [], withheld=len(withheld))
     heading = HEADING + ("" if starting else ": new since you last asked")
-    context = "\n".join([heading, *notes, *lines, *([_rest(omitted)] if omitted > 0 else [])])
+    context = "\n".join([heading, *notes, *lines, *filter(None, [_rest(omitted, len(withheld) * starting)])])
     why = {entry.id: selection.why.get(entry.key, "it has changed") for entry in bundle.entries}
-    return Answer("start" if starting else "inject", session, context, bundle.entries, max(omitted, 0), why)
+    return Answer(
+        "start" if starting else "inject", session, context, bundle.entries, max(omitted, 0), len(withheld), why
+    )
 
 
-def _rest(count: int) -> str:
-    return f"{count} more not shown; search memory for them."
+def _rest(omitted: int, withheld: int) -> str:
+    said = [f"{omitted} more not shown; search memory for them."] * (omitted > 0)
+    return " ".join(said + [f"{withheld} withheld: the code is gone."] * (withheld > 0))
 
 
 def _since(index: Index, conversation: Conversation, room: int) -> tuple[list[Entry], list[str]]:

@@ -45,6 +45,7 @@ _CLOSER = 100  # entries that are read more closely
 _BEHIND = 9.0  # log-odds behind the best, past which an entry only brushes the task
 _MEANING = 9.0  # log-odds for each unit of an embedding's cosine
 _PLAINLY_MEANT = 0.42  # a cosine that passes the floor by itself
+_SMALL = 150  # entries, among which a word that only one title has is seldom chance
 _TRIGGERED = 8.0
 _LINKED = 2.0  # log-odds behind the entry that links to it
 
@@ -99,12 +100,16 @@ def floor_features(signals: Signals, row: int) -> dict[str, float]:
 
 
 def _above_floor(signals: Signals, row: int) -> bool:
-    """Or plainly so: it has all of the task's words, or its title has much of a short task."""
+    """Or plainly so: it has all of the task's words, or its title has much of a short task, or singles it out."""
     needed = sum(1.0 if word.isascii() else 0.6 for word in signals.words)  # some pairs of characters span two words
     has_all = signals.scores["count"].get(row, 0.0) >= max(needed, 2)
     in_title = signals.scores["title"].get(row, 0.0) >= max(sum(signals.rarity.values()) * 0.4, 4.0)
     odds = sum(FLOOR[name] * value for name, value in floor_features(signals, row).items())
-    return odds > 0 or has_all or (in_title and len(signals.words) <= 3)
+    own = sum(
+        row in found and len(found) <= 2 and word in signals.in_title[row] for word, found in signals.words.items()
+    )
+    singled_out = signals.lookup.size <= _SMALL and own >= max(needed / 4, signals.strange / 2)
+    return odds > 0 or has_all or (in_title and len(signals.words) <= 3) or singled_out
 
 
 def for_task(lookup: Lookup, task: str, paths: Sequence[str], meaning: dict[int, float] | None = None) -> list[Match]:

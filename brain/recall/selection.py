@@ -1,12 +1,16 @@
 """What applies to a request, in the order in which it is told: rules, guide, matches, their terms, open plans."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from brain.model.entry import Entry
 from brain.model.words import phrase
 from brain.recall import ranking
 from brain.recall.context import Bundle, Layer, item, tokens
+from brain.recall.signals import MAX_PATHS
+from brain.recall.vetting import Vetter
 from brain.store.lookup import Lookup
 
 _STANDING_SHARE = 0.4  # of the budget, for rules and guide, when anything matches the task
@@ -27,8 +31,8 @@ class Request(NamedTuple):
 
 
 class Selection:
-    def __init__(self, lookup: Lookup, request: Request) -> None:
-        self.lookup, self.request = lookup, request
+    def __init__(self, lookup: Lookup, vetter: Vetter, request: Request) -> None:
+        self.lookup, self.vetter, self.request = lookup, vetter, request
         index = lookup.index
         self.why: dict[str, str] = {}  # for each entry that applies, by key
         self.passed: set[str] = set()  # those of them that were found to be left out
@@ -52,6 +56,11 @@ class Selection:
         if not asked and self.lookup.size:
             branch, paths = index.repo.branch_and_changes()
             task = "" if branch in _TRUNKS else branch.rpartition("/")[2]
+        for word in dict.fromkeys(re.findall(r"@?(?:\./)?\b[\w.-]+(?:/[\w.-]*\w)+", task[:4000])):
+            # A path in the task is a path, and its folders' names say nothing.
+            if ".." not in (path := word.lstrip("@").removeprefix("./")) and self.vetter.where.exists(path):
+                task, paths = task.replace(word, " "), [*paths, path]
+        paths = self.vetter.with_former_names(paths[:MAX_PATHS])
         found = ranking.for_task(self.lookup, task, paths, self.request.meaning) if task or paths else []
         self.why = {match.key: match.why if asked else f"by the branch and its changes: {match.why}" for match in found}
         if not asked and self.request.padded:
@@ -65,7 +74,7 @@ class Selection:
                 if self.request.left_out(entry) or (entry.kind == "plan" and entry.state in _CLOSED):
                     self.passed.add(entry.key)
                 else:
-                    yield entry
+                    yield from self.vetter.sound([entry])
 
     def bundle(self, room: int, layer: Layer = "full") -> Bundle:
         bundle = Bundle(room, layer)
@@ -76,14 +85,11 @@ class Selection:
         bundle.fill(
             self.load([*self.always, *self.guide]), int(room * _STANDING_SHARE) if matches else room - kept_back
         )
-        # A rule that matches the task and did not fit among the others still has its place as a match.
-        best = list(self.load(self.matches[:_ASSURED]))
+        best = list(islice(self.load(matches), _ASSURED))
+        bundle.fill(best, assured=_ASSURED)
         kept_back = min(closing, kept_back + sum(tokens(item(term, layer)) + 1 for term in self._terms(best)))
-        bundle.fill(
-            self.load(matches if bundle.used > room * _STANDING_SHARE else self.matches),
-            room - kept_back,
-            assured=_ASSURED,
-        )
+        # A rule that matches the task, and did not fit among the others, still has its place as a match.
+        bundle.fill(self.load(self.matches), room - kept_back)
         bundle.fill(self._terms([entry for entry in bundle.entries if entry.key in self.matches]))
         bundle.fill(self.plans)
         return bundle

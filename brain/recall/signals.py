@@ -35,6 +35,7 @@ class Signals:
         self.unread: list[str] = []  # those that are too common to look up
         self.absent = 0  # how many no entry has
         self.strange = 0.0  # how many of those programmers don't use either
+        self.in_title: dict[int, list[str]] = defaultdict(list)  # of the entries that were read closely
         self.on_path: dict[int, str] = {}  # the entries that name the paths, each with its pattern
         self.triggered = dict(lookup.said_in("trigger", phrase(task[:4000])))
         self._words(task)
@@ -131,16 +132,16 @@ class Signals:
         roots = {word: f" {stem(word)} " for word in self.words}
         for row, outline in outlines.items():
             density = min(1.5, (700 / (len(outline.stems) + 200)) ** 0.5)
-            near = in_title = 0.0
+            near = 0.0
             for word, rarity in self.rarity.items():
                 if roots[word] not in outline.stems:
                     near += rarity * next((likeness for other, likeness in related[word] if other in outline.stems), 0)
                     continue
-                in_title += rarity * (roots[word] in outline.title_stems)
+                self.in_title[row] += [word] * (roots[word] in outline.title_stems)
                 if word in self.unread:
                     self._shared({row: density}, rarity)
             self.scores["related"][row] = near * density
-            self.scores["title"][row] = in_title
+            self.scores["title"][row] = sum(self.rarity[word] for word in self.in_title[row])
             self.scores["length"][row] = math.log(min(outline.length, 1500) + 100) - 6
 
 

@@ -16,9 +16,11 @@ def waiting(desk: Desk) -> tuple[list[Candidate], list[Candidate]]:
     existing, merged = repo.branches(), repo.branches(merged=True)
 
     def belongs(candidate: Candidate) -> bool:
-        if candidate.branch == desk.branch or candidate.branch in merged or in_history.intersection(candidate.commits):
+        # A correction cites its entry's old commit, which says nothing of where the code has changed.
+        cited = [] if candidate.origin in ("sweep", "file") and candidate.action != "add" else candidate.commits
+        if candidate.branch == desk.branch or candidate.branch in merged or in_history.intersection(cited):
             return True
         # A deleted branch may have been squash-merged, and there is nowhere else left to review its candidates.
-        return candidate.branch not in existing and not on_a_branch.intersection(candidate.commits)
+        return candidate.branch not in existing and not on_a_branch.intersection(cited)
 
     return [c for c in open_ if belongs(c)], [c for c in open_ if not belongs(c)]

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from brain.code import anchors
+from brain.code.whereabouts import Whereabouts
 from brain.model import entry_format
 from brain.model.candidate import Candidate
 from brain.model.entry import Entry, Scope
@@ -94,6 +96,8 @@ def promote(desk: Desk, candidates: list[Candidate], route: Route, scope: Scope 
 def _writes(desk: Desk, candidate: Candidate, scope: Scope) -> list[Write]:
     if candidate.standing == "dismissed":
         raise Refused(f"it was dismissed; a person can take that back with `brain undo {candidate.id}`")
+    if candidate.action in ("add", "supersede") and candidate.entry.symbols:
+        candidate = replace(candidate, entry=_anchored(desk, candidate.entry))
     if candidate.action == "add":
         return [_new_file(desk, candidate.entry, scope)]
     target = desk.index.get(candidate.target or "")
@@ -122,6 +126,15 @@ def _writes(desk: Desk, candidate: Candidate, scope: Scope) -> list[Write]:
     successor = _new_file(desk, replace(candidate.entry, links=links), scope)
     # The link alone takes effect. The old file is marked too, unless other branches or projects still rely on it.
     return [successor, changed({"status": "superseded"})] if target.scope == scope else [successor]
+
+
+def _anchored(desk: Desk, entry: Entry) -> Entry:
+    """Symbols that capture did not fingerprint at their commit are fingerprinted as they are now."""
+    kept = {key: print_ for key, print_ in entry.anchors.items() if anchors.symbol_of(key) in entry.symbols}
+    loose = [name for name in entry.symbols if name not in map(anchors.symbol_of, kept)]
+    with Whereabouts(desk.places) as where:
+        found = anchors.judge(where, replace(entry, symbols=loose, anchors={})).findings if loose else []
+    return replace(entry, anchors=kept | {finding.new: finding.print_ for finding in found if finding.print_})
 
 
 def _new_file(desk: Desk, entry: Entry, scope: Scope) -> Write:

@@ -5,12 +5,14 @@ from collections import defaultdict
 from brain.capture.language_model import LanguageModel
 from brain.git import commits
 from brain.git.commits import Commit
-from brain.review import intake, lineage
+from brain.review import intake, lineage, sweeping
 from brain.review.desk import Desk
 from brain.review.from_commits import Reader
 from brain.store import notices
 from brain.store.notes import Note
 from brain.store.read_commits import ReadCommits
+
+_MAX_SWEPT = 2000  # files
 
 
 def capture(desk: Desk, note: Note) -> None:
@@ -19,6 +21,9 @@ def capture(desk: Desk, note: Note) -> None:
     }
     model = LanguageModel(desk.settings.model, desk.settings.model_timeout)
     reader = Reader(desk, model)
+    if note.event == "merge":  # pulled commits are not captured, but they move code
+        _sweep(desk, note, _between(desk, note))
+        return
     if note.event == "rebase":
         _rebase(reader, note, known)
     elif commit := known.get(note.head):
@@ -30,10 +35,28 @@ def capture(desk: Desk, note: Note) -> None:
         else:
             intake.admit(desk, proposals, note.branch)
     reader.withdraw_undone()
+    _sweep(
+        desk,
+        note,
+        list(known[note.head].files) if note.event == "commit" and note.head in known else _between(desk, note),
+    )
     if model.asked:
         notices.keep_model_warnings(desk.places, model.warnings)
     with ReadCommits(desk.places) as store:
         store.saw([new for _, new in note.pairs] if note.event == "rebase" else [note.head])
+
+
+def _between(desk: Desk, note: Note) -> list[str]:
+    """The files that a merge or a rebase changed."""
+    before = note.pairs[-1][0] if note.event == "rebase" and note.pairs else next(iter(note.hashes), note.head)
+    return (desk.repo.ask("diff", "--name-only", "-z", "--no-renames", before, note.head, "--") or "").split("\0")[:-1]
+
+
+def _sweep(desk: Desk, note: Note, touched: list[str]) -> None:
+    if touched and note.branch == desk.branch:  # otherwise the work tree is no longer that commit's
+        found = sweeping.sweep(desk, touched[:_MAX_SWEPT])
+        sweeping.withdraw_obsolete(desk, found, whole=False)
+        intake.admit(desk, found.proposals, note.branch)
 
 
 def _amends(commit: Commit, previous: Commit) -> bool:

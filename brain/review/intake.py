@@ -21,8 +21,8 @@ def recognise(desk: Desk, candidate: Candidate) -> Candidate:
         candidate = replace(candidate, id=stored.id, entry=replace(candidate.entry, id=stored.id))
     if candidate.action == "add" and desk.index.has_file_for(candidate.id):
         return replace(candidate, standing="approved")
-    if stored and stored.standing == "approved" and candidate.origin == "file" and candidate.action != "add":
-        return candidate  # the entry differs from its file again
+    if stored and stored.standing == "approved" and candidate.origin in ("file", "sweep") and candidate.action != "add":
+        return candidate  # the entry differs from its file, or its code, again
     if stored and stored.standing == "approved" and stored.action in ("add", "supersede"):
         # Entries follow the branch, so one that was approved on another branch is new to this one.
         record = desk.journal.latest(stored.id)
@@ -53,7 +53,7 @@ def _corroborate(desk: Desk, again: Candidate) -> None:
     if again.origin in ("capture", "agent") and stored.origin == again.origin:  # said again, perhaps with more paths
         paths = list(dict.fromkeys([*stored.entry.paths, *again.entry.paths]))
         stored = desk.queue.put(replace(stored, entry=replace(stored.entry, paths=paths)), "waiting")
-    if again.origin == "file" and again.action != "add":  # against the entry as it now stands
+    if again.origin in ("file", "sweep") and again.action != "add":  # against the entry as it now stands
         desk.queue.put(stored if stored.edited else replace(again, held=stored.held), "waiting")
         return
     old, new = stored.entry.source, again.entry.source

@@ -76,7 +76,7 @@ def find(index: Index, candidates: list[Candidate], queue: list[Candidate]) -> d
                 entry.title,
                 entry.body,
                 approved,
-                _opposed(candidate.entry, entry),
+                opposed(candidate.entry, entry),
                 _same_code(candidate.entry, entry),
             )
             for approved, _, id_, entry in alike
@@ -89,5 +89,5 @@ def _siblings(a: Entry, b: Entry) -> bool:
     return a.imported and b.imported and a.source["file"] == b.source["file"]
 
 
-def _opposed(a: Entry, b: Entry) -> bool:
+def opposed(a: Entry, b: Entry) -> bool:
     return bool(_NEGATION.search(a.title)) != bool(_NEGATION.search(b.title))

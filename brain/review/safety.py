@@ -1,11 +1,13 @@
 """Whether a candidate is safe to promote without a person reading it, and if not, which condition fails."""
 
+import difflib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from brain.git.repo import Repo
+from brain.model import entry_format
 from brain.model.candidate import CONFIDENT, Candidate, Concern, LookAlike
 from brain.model.entry import Entry
 from brain.model.paths import covers, is_glob
@@ -60,7 +62,9 @@ def assess(desk: Desk, candidates: list[Candidate], queue: list[Candidate]) -> l
             alike[candidate.id][: look_alikes.SHOWN],
             _as_it_stands(target, candidate.entry) if target else "",
         )
-        assessed.append(replace(candidate, concerns=concerns, look_alikes=shown, replaces=replaces))
+        assessed.append(
+            replace(candidate, concerns=concerns, look_alikes=shown, replaces=replaces, diff=_diff(target, candidate))
+        )
     return assessed
 
 
@@ -74,6 +78,18 @@ def _as_it_stands(target: Entry, proposed: Entry) -> str:
     ]
     same_words = facts and target.text == proposed.text
     return "\n".join([*([] if same_words else [target.title, target.detail]), *facts]).strip()
+
+
+def _diff(target: Entry | None, candidate: Candidate) -> list[str]:
+    """The lines that would go and come, without the source and the fingerprints, which tell a reader nothing."""
+    if not target:
+        return []
+    after = replace(target, status="retired") if candidate.action == "retire" else candidate.entry
+    old, new = (entry_format.render(replace(entry, source={}, anchors={})).splitlines() for entry in (target, after))
+    lines = [line for line in difflib.ndiff(old[:400], new[:400]) if line[0] in "+-"]
+    return lines or [
+        f"~ {key} is anchored afresh" for key, print_ in after.anchors.items() if target.anchors.get(key) != print_
+    ]
 
 
 def best_first(assessed: list[Candidate]) -> list[Candidate]:
@@ -115,6 +131,10 @@ def _doubt_about_source(candidate: Candidate, facts: _Facts) -> str:
     source = candidate.entry.source
     if candidate.origin == "agent":
         return "an agent proposed it"
+    if candidate.entry.check and candidate.origin != "person":
+        return "it has a check, which can fail other people's changes"
+    if candidate.origin == "sweep":
+        return "brain worded it"
     if candidate.modelled:
         return "a language model worded it"
     if candidate.origin == "transcript":

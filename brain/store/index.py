@@ -101,12 +101,16 @@ class Index:
         rows = self.rows("SELECT key, json FROM history WHERE time > :since ORDER BY rowid DESC", since=since)
         return {key.casefold(): Entry(**json.loads(text)) if text else None for key, text in rows}
 
-    def nearest(self, words: Sequence[str], limit: int = 30) -> list[str]:
+    def nearest(self, words: Sequence[str], limit: int = 30, *, in_title: bool = False) -> list[str]:
         """The active entries that share most with these words."""
         query = """SELECT key FROM words JOIN files ON row = words.rowid WHERE words MATCH :any AND status = 'active'
                    ORDER BY bm25(words, 3.0, 1.0, 1.5) LIMIT :limit"""
         any_of = " OR ".join(f'"{word}"' for word in words[:_MAX_WORDS])
-        return [key for (key,) in self.rows(query, any=any_of, limit=limit)] if words else []
+        return (
+            [key for (key,) in self.rows(query, any=f"title: ({any_of})" if in_title else any_of, limit=limit)]
+            if words
+            else []
+        )
 
     def cited(self) -> dict[str, str]:
         """The commit, perhaps abbreviated, that each entry gives as its source."""

@@ -4,6 +4,7 @@ import json
 import marshal
 import os
 import posixpath
+import re
 import sqlite3
 import time
 from collections import defaultdict
@@ -18,7 +19,7 @@ from brain.store import entry_files
 from brain.store.cache import transaction
 from brain.store.places import Places
 
-VERSION = 4  # raise it whenever parsing, splitting into words or this schema changes
+VERSION = 5  # raise it whenever parsing, splitting into words or this schema changes
 SCHEMA = """
 CREATE TABLE files (
     row INTEGER PRIMARY KEY, scope TEXT, name BLOB, stamp TEXT, digest TEXT, changed INTEGER,
@@ -42,7 +43,7 @@ CREATE INDEX paths_by_pattern ON paths (pattern);
 CREATE INDEX paths_by_folder ON paths (folder);
 CREATE INDEX paths_by_family ON paths (family);
 CREATE INDEX paths_with_globs ON paths (expression) WHERE expression NOT NULL;
--- A term's words, triggers, and the keys that an entry links to.
+-- A term's words, triggers, symbols, the keys that an entry links to, and whether it has a check.
 CREATE TABLE names (row INTEGER, role TEXT, name TEXT);
 CREATE INDEX names_by_row ON names (row);
 CREATE INDEX names_by_role ON names (role, name);
@@ -215,6 +216,8 @@ def _names(entry: Entry) -> set[tuple[str, str]]:
     called = [entry.title, *entry.aliases] if entry.kind == "term" else []
     return {
         *(("term", phrase(name)) for name in called),
+        *(("symbol", re.split(r"[.:#]", name.removesuffix("()"))[-1]) for name in entry.symbols),
+        *(("check", "") for _ in entry.check),
         *(("trigger", phrase(trigger)) for trigger in entry.triggers),
         *(("link", id_.casefold()) for relation, ids in entry.links.items() if relation != "supersedes" for id_ in ids),
     }

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from brain.model.entry import Entry
 from brain.model.paths import covers, family, is_glob
 from brain.store.index import SERVED, Index
 
@@ -77,6 +78,19 @@ class Lookup:
         query = f"""SELECT row, names.name FROM names JOIN files USING (row)
                     WHERE role = :role AND length(names.name) > 2 AND instr(:phrase, names.name) AND {SERVED}"""
         return self.index.rows(query, role=role, phrase=phrase)
+
+    def naming(self, role: str, name: str) -> list[int]:
+        return [
+            row
+            for (row,) in self.index.rows(
+                "SELECT row FROM names WHERE role = :role AND name = :name", role=role, name=name
+            )
+        ]
+
+    def entries(self, rows: Iterable[int]) -> list[Entry]:
+        """Those that may be served, in this order."""
+        keys = self.keys(rows := list(dict.fromkeys(rows)))
+        return self.index.load(keys[row] for row in rows if row in keys)
 
     def linked(self, row: int) -> list[int]:
         """Either way."""

@@ -1,4 +1,4 @@
-"""The notes that hooks leave: one file for each commit or rebase that has not been captured yet."""
+"""The notes that hooks leave: one file for each commit, rebase or merge that has not been captured yet."""
 
 import re
 import time
@@ -11,7 +11,7 @@ from brain.store.places import Places
 
 FORMAT_VERSION = 1
 
-_WHOLE = re.compile(r"1 (commit|rebase) ([0-9a-f]{40,64}) (\S*) ((?: ?[0-9a-f]{40,64})*) end\n")
+_WHOLE = re.compile(r"1 (commit|rebase|merge) ([0-9a-f]{40,64}) (\S*) ((?: ?[0-9a-f]{40,64})*) end\n")
 _ABANDONED_SECONDS = 3600
 
 
@@ -21,7 +21,7 @@ class Note:
     event: str
     head: str
     branch: str | None
-    hashes: list[str]  # for a commit, where HEAD was before; for a rebase, old and new commits in turn
+    hashes: list[str]  # for a commit or a merge, where HEAD was before; for a rebase, old and new commits in turn
 
     @property
     def pairs(self) -> list[tuple[str, str]]:

@@ -9,7 +9,7 @@ import typer
 
 from brain import api
 from brain.cli import editor, output, progress, queue_views
-from brain.cli.options import AsKind, DryRun, Form, Paths
+from brain.cli.options import AsKind, DryRun, Forbid, Form, Paths, Requires, Symbols
 from brain.model.entry import Importance, kind_named
 from brain.model.text import decode
 
@@ -80,6 +80,9 @@ def capture(
     task: Annotated[str | None, typer.Option(help="The task during which it was learnt.")] = None,
     path: Paths = None,
     kind: AsKind = None,
+    symbol: Symbols = None,
+    forbid: Forbid = None,
+    requires: Requires = None,
     transcript: Annotated[str | None, typer.Option(metavar="FILE", help="A Claude Code or Codex transcript.")] = None,
     dry_run: DryRun = False,
     explain: Explain = False,
@@ -96,7 +99,18 @@ def capture(
         result = api.capture_transcript(project, transcript, dry_run=dry_run, use_model=model)
     else:
         said = " ".join(text) if text and text != ["-"] else _stdin()
-        result = api.capture(project, said, task=task, paths=path or [], kind=kind, dry_run=dry_run, use_model=model)
+        result = api.capture(
+            project,
+            said,
+            task=task,
+            paths=path or [],
+            kind=kind,
+            symbols=symbol or [],
+            forbid=forbid,
+            requires=requires,
+            dry_run=dry_run,
+            use_model=model,
+        )
     output.report(result, form, partial(queue_views.captured, explain=explain))
 
 
@@ -106,6 +120,14 @@ def add(
     body: Annotated[str, typer.Option(help="The reason, trap or rule in full.")] = "",
     kind: AsKind = "note",
     path: Paths = None,
+    symbol: Symbols = None,
+    forbid: Forbid = None,
+    requires: Requires = None,
+    trigger: Annotated[list[str] | None, typer.Option(help="Words of a task that call for it. Repeatable.")] = None,
+    target: Annotated[str | None, typer.Option(help="For a preference: the skill or workflow.")] = None,
+    stance: Annotated[
+        Literal["require", "prefer", "avoid", "ask"] | None, typer.Option(help="For a preference.")
+    ] = None,
     tag: Annotated[list[str] | None, typer.Option(help="Repeatable.")] = None,
     importance: Annotated[Importance, typer.Option(help="Weightier entries are served first.")] = "medium",
     always: Annotated[bool, typer.Option("--always", help="Serve it whatever the task.")] = False,
@@ -123,6 +145,11 @@ def add(
         body=body,
         kind=kind_named(kind or "note"),
         paths=project.relatives(path or []),
+        symbols=symbol or [],
+        check={name: value for name, value in (("forbid", forbid), ("requires", requires)) if value},
+        triggers=trigger or [],
+        target=target,
+        stance=stance,
         tags=tag or [],
         importance=importance,
         always=always,

@@ -6,14 +6,13 @@ from typing import Annotated, Literal
 import typer
 
 from brain import api
-from brain.cli import entry_views, fast, output
-from brain.cli.options import Form, Paths
+from brain.cli import entry_views, fast, output, setup_views
+from brain.cli.options import Budget, Form, Paths
 from brain.model.hosts import HOSTS
 from brain.model.text import counted
 
 Task = Annotated[str, typer.Option("--task", help="What the agent is about to do.")]
 Session = Annotated[str | None, typer.Option(help="The conversation's name. Later calls give only what is new.")]
-Budget = Annotated[int | None, typer.Option(metavar="TOKENS", help="The most tokens of context.")]
 Host = Annotated[str | None, typer.Option(help=f"Leave out rules that it loads itself: {', '.join(HOSTS)}.")]
 Explain = Annotated[bool, typer.Option("--explain", help="Say why each entry was chosen.")]
 
@@ -77,15 +76,20 @@ def route(
 
 
 def semantic(
-    model: Annotated[str | None, typer.Argument(metavar="MODEL", help="On Hugging Face, or a folder.")] = None,
+    model: Annotated[str | None, typer.Argument(metavar="MODEL", help="On Hugging Face, or a folder; or off.")] = None,
     layer: Annotated[Literal["user", "clone"], typer.Option(help="Where to keep the setting.")] = "clone",
     form: Form = "text",
 ) -> None:
     """Also rank by meaning, with a local embedding model. This downloads it."""
+    if model in ("off", "none"):
+        output.report(
+            api.configure(api.open_project(), "semantic_model", "none", layer=layer), form, setup_views.config
+        )
+        return
     done = api.use_embeddings(api.open_project(), model, layer=layer)
     lines = [
         f"Embedded {counted(done.entries, 'entry', 'entries')} with {done.model}.",
-        "To stop: brain config semantic_model none",
+        "To stop: brain semantic off",
     ]
     output.report(done, form, lambda _: lines)
 

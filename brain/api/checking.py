@@ -1,0 +1,74 @@
+"""Running entries' checks on a change. A host's hook calls this, so it imports what is slow only when it must."""
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from brain.api.project import Project
+from brain.api.reading import opened, settings_of
+from brain.code.whereabouts import Whereabouts
+from brain.model.entry import Entry
+from brain.model.errors import UsageError
+from brain.recall import searching
+from brain.store.lookup import Lookup
+
+if TYPE_CHECKING:
+    from brain.code.checks import Added, Violation
+
+_ADVISED_FILES = 300
+
+
+@dataclass(frozen=True)
+class Checked:
+    violations: list["Violation"] = field(default_factory=list)
+    advice: list[Entry] = field(default_factory=list)  # the other entries on the touched code
+    files: int = 0
+    checks: int = 0
+    warnings: list[str] = field(default_factory=list)  # checks that could not be run
+
+
+def check(project: Project, revisions: str | None = None, *, staged: bool = False) -> Checked:
+    """Check the lines that a commit or a range adds; or else the staged ones, or all that are not committed."""
+    from brain.git import commits
+
+    if staged and revisions:
+        raise UsageError("Give either --staged or a range, not both.")
+    project.places.check()
+    repo = project.places.repo
+    added = {change.path: change.added for change in commits.difference(repo, revisions, staged=staged)}
+    if not staged and not revisions:
+        with Whereabouts(project.places) as where:
+            for path in set(repo.files(untracked=True)).difference(repo.files()):
+                data = where.read(path)
+                added[path] = [] if b"\0" in data else list(enumerate(data.decode(errors="replace").splitlines(), 1))
+    return _run(project, added, whole=True)
+
+
+def check_edit(project: Project, added: "Added") -> Checked:
+    """Check the lines that an agent is about to write, where the team enforces checks on edits."""
+    if "edits" not in settings_of(project).enforce:
+        return Checked()
+    with Whereabouts(project.places) as where:  # a tool that writes a whole file repeats the lines that it had
+        had = {path: set(where.read(path).decode(errors="replace").splitlines()) for path in added}
+    return _run(
+        project, {path: [one for one in lines if one[1] not in had[path]] for path, lines in added.items()}, whole=False
+    )
+
+
+def _run(project: Project, added: "Added", *, whole: bool) -> Checked:
+    """One edit is not the `whole` change, so what it `requires` may yet come."""
+    from brain.code import checks
+
+    with opened(project) as (index, vetter):
+        lookup = Lookup(index)
+        found = [
+            vetter.marked(entry) for entry in lookup.entries(lookup.naming("check", "")) if entry.state != "proposed"
+        ]
+        entries = (
+            found if whole else [replace(e, check={"forbid": e.check["forbid"]}) for e in found if "forbid" in e.check]
+        )
+        outcome = checks.run(entries, added)
+        paths = vetter.with_former_names(list(added)[:_ADVISED_FILES]) if whole else []
+        on_code = vetter.sound(lookup.entries(row for path in paths for row in searching.for_path(lookup, path)))
+        advice = [entry for entry in on_code if not entry.check and entry.kind != "plan"]
+        skipped = [f"Its check, if it has one, was skipped: {problem}." for problem in index.problems()]
+        return Checked(outcome.violations, advice, len(added), len(entries), [*outcome.warnings, *skipped])

@@ -1,0 +1,42 @@
+"""Anchoring a commit's candidate to the symbols that its diff touched."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from brain.code.languages import language_of
+from brain.code.parsing import parse
+from brain.code.whereabouts import last_part, prints_in
+from brain.git.commits import FileChange
+from brain.git.repo import Repo
+from brain.model.candidate import Candidate
+
+MAX_SYMBOLS = 3
+_SWEEPING = 8  # symbols; a change to more, none of which it names, is about the files
+
+
+def anchored(repo: Repo, commit: str, candidate: Candidate, changes: list[FileChange]) -> Candidate:
+    """With the touched symbols that its text names, or else the most changed. Fingerprints are as of the commit."""
+    entry = candidate.entry
+    touched: Counter[tuple[str, str]] = Counter()
+    sources = {}
+    for change in (change for change in changes if change.path in entry.paths and language_of(change.path)):
+        sources[change.path] = data = repo.blob(f"{commit}:{change.path}")
+        symbols = parsed.symbols if (parsed := parse(change.path, data)) else []
+        lines = [line for first, last in change.spans for line in range(first, last + 1)][:2000]
+        if candidate.origin == "comment":  # it is inside its symbol, or just above it
+            lines = [int(entry.source["lines"].rpartition("-")[2]) + 1]
+        for line in lines:
+            around = [symbol for symbol in symbols if symbol.first <= line <= symbol.last]
+            # The outermost function, as a closure's name means little; failing that, the innermost type.
+            inside = next((symbol for symbol in around if symbol.kind == "function"), around[-1] if around else None)
+            touched.update([(change.path, inside.name)] if inside else [])
+    said = set(re.findall(r"\w+", entry.text))
+    named = [key for key in touched if last_part(key[1]) in said]
+    chosen = sorted(named or (touched if len(touched) <= _SWEEPING else []), key=lambda key: (-touched[key], key))
+    anchors = {
+        f"{path}::{name}": prints_in(path, sources[path], name.__eq__)[name]
+        for path, name in sorted(chosen[:MAX_SYMBOLS])
+    }
+    symbols_ = list(dict.fromkeys(key.partition("::")[2] for key in anchors))
+    return replace(candidate, entry=replace(entry, symbols=symbols_, anchors=anchors))

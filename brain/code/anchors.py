@@ -1,0 +1,146 @@
+"""Whether the code that an entry names is still there. It is judged by the code alone, never by age or use."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from brain.code import fingerprint
+from brain.code.languages import language_of
+from brain.code.whereabouts import Whereabouts, answers_to
+from brain.model.entry import Entry
+from brain.model.paths import is_glob
+
+REWRITTEN = 0.4  # likeness, below which a symbol is no longer the code that the entry was about
+
+# `unknown` is a path that no commit ever had. `renamed` is a symbol that is there under another name, it seems.
+Fate = Literal["same", "moved", "rewritten", "renamed", "unknown", "gone"]
+_PROSE = re.compile(r"\.(?:md|mdc|rst|txt|adoc)$|(?:^|/)(?:CHANGE|NEWS)", re.IGNORECASE)
+_WARNINGS = {
+    "rewritten": "{name} has been largely rewritten",
+    "renamed": "{name} seems to have become {new}",
+    "unknown": "{name} does not exist",
+    "gone": "{name} is gone",
+}
+
+
+class Finding(NamedTuple):
+    field: Literal["paths", "symbols"]
+    old: str  # a path, a symbol, or `path::symbol`
+    fate: Fate
+    new: str = ""  # the same, as it is now
+    print_: str = ""  # a symbol's fingerprint now
+
+
+class Verdict(NamedTuple):
+    findings: list[Finding]
+
+    def having(self, *fates: Fate) -> list[Finding]:
+        return [finding for finding in self.findings if finding.fate in fates]
+
+    @property
+    def dead(self) -> bool:
+        return bool(self.findings) and len(self.having("gone")) == len(self.findings)
+
+    @property
+    def warning(self) -> str:
+        said = (
+            _WARNINGS[f.fate].format(
+                name=f.old.rpartition("::")[2] if f.field == "symbols" else f.old, new=symbol_of(f.new)
+            )
+            for f in self.findings
+            if f.fate in _WARNINGS
+        )
+        return "; ".join(list(dict.fromkeys(said))[:3])
+
+
+def symbol_of(anchor: str) -> str:
+    return anchor.partition("::")[2] or anchor
+
+
+def judge(where: Whereabouts, entry: Entry, matches_any: Callable[[str], bool] | None = None) -> Verdict:
+    """Without `matches_any`, which needs a list of all files, a glob stands as long as its folder does."""
+    if entry.kind == "plan":  # it may well name what is yet to be written
+        return Verdict([])
+    paths = [_path(where, path, matches_any) for path in entry.paths]
+    files = [finding.new for finding in paths if finding.new and not is_glob(finding.new)]
+    symbols = []
+    for name in entry.symbols:
+        anchors = {
+            key: print_ for key, print_ in entry.anchors.items() if answers_to(symbol_of(key), name) and _inside(key)
+        }
+        symbols += [_anchored(where, *pair) for pair in anchors.items()] or [_unanchored(where, name, files)]
+    return Verdict([*paths, *symbols])
+
+
+def _inside(anchor: str) -> bool:
+    return not re.match(r"/|~|[A-Za-z]:[/\\]|(?:.*[/\\])?\.\.[/\\]", anchor)
+
+
+def _path(where: Whereabouts, path: str, matches_any: Callable[[str], bool] | None) -> Finding:
+    if where.exists(path):
+        return Finding("paths", path, "same", path)
+    fixed = re.sub(r"/?[^/]*[*?\[{].*", "", path) if "*" in path or "?" in path or "{" in path else path
+    now = where.now(fixed) if fixed else ""
+    if now is None:
+        fates: dict[str, Fate] = {"ignored": "same", "never": "unknown", "deleted": "gone"}
+        fate = fates[where.why_absent(fixed)]
+        return Finding("paths", path, fate, "" if fate == "gone" else path)
+    if now == fixed and fixed != path and matches_any and not matches_any(path):
+        return Finding("paths", path, "unknown", path)
+    return Finding("paths", path, "same" if now == fixed else "moved", now + path.removeprefix(fixed))
+
+
+def _anchored(where: Whereabouts, anchor: str, then: str) -> Finding:
+    path, _, name = anchor.partition("::")
+    now = where.now(path)
+    if now and (print_ := where.prints(now, name).get(name) if where.readable(now) else then):
+        likeness = fingerprint.likeness(then, print_)
+        fate: Fate = (
+            "rewritten" if likeness is not None and likeness < REWRITTEN else "same" if now == path else "moved"
+        )
+        return Finding("symbols", anchor, fate, f"{now}::{name}", print_)
+    for other in where.mentioning(name, now or path):  # it may have moved to another file
+        print_ = where.prints(other, name).get(name) if language_of(other) else None
+        if print_ and (fingerprint.likeness(then, print_) or 0) >= 0.75:
+            return Finding("symbols", anchor, "moved", f"{other}::{name}", print_)
+    if now and (twin := where.twin(now, then)):
+        return Finding("symbols", anchor, "renamed", f"{now}::{twin}", where.prints(now, twin).get(twin, ""))
+    return Finding("symbols", anchor, "gone")
+
+
+def _unanchored(where: Whereabouts, name: str, files: list[str]) -> Finding:
+    """Only its existence can be checked: in the entry's files, and failing that in any."""
+    wanted = name
+    if re.match(r"[^:]+\.\w+::", name) and _inside(name):
+        files, wanted = list(filter(None, [where.now(name.partition("::")[0])])), symbol_of(name)
+    for searched in (files, None):
+        searched = where.mentioning(wanted, files[0] if files else "") if searched is None else searched
+        for path in searched:
+            for symbol, print_ in where.prints(path, wanted).items():
+                return Finding("symbols", name, "same", f"{path}::{symbol}", print_)
+        # In a language that we parse, a function that is only called is not there. A constant is no symbol to us.
+        if any(
+            where.mentions(path, wanted, declared=bool(language_of(path)))
+            for path in searched
+            if not _PROSE.search(path)
+        ):
+            return Finding("symbols", name, "same", name)
+    return Finding("symbols", name, "gone")
+
+
+def anchored_now(entry: Entry, verdict: Verdict, *, afresh: bool = True) -> Entry:
+    """The entry on the code as it is, without what is gone. Unless `afresh`, moved symbols keep their fingerprints."""
+    if not verdict.findings:
+        return entry
+    symbols = [finding for finding in verdict.findings if finding.field == "symbols" and finding.new]
+    paths = [finding.new for finding in verdict.findings if finding.field == "paths" and finding.new]
+    moved_to = [
+        f.new.partition("::")[0] for f in symbols if f.fate == "moved" and f.old.partition("::")[0] in entry.paths
+    ]
+    return replace(
+        entry,
+        paths=list(dict.fromkeys([*paths, *moved_to])),
+        symbols=list(dict.fromkeys(symbol_of(f.new) if f.print_ else f.new for f in symbols)),
+        anchors={f.new: f.print_ if afresh else entry.anchors.get(f.old, f.print_) for f in symbols if f.print_},
+    )

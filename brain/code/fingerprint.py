@@ -1,0 +1,37 @@
+"""A short sketch of a symbol's tokens, from which we can tell how much of it has changed.
+
+Entries store these, so version 1 must never change. It has a lexer of its own, and does not depend on any grammar.
+"""
+
+import re
+import zlib
+from itertools import pairwise
+
+VERSION = "1"
+_PLACES = 48
+_STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.){0,200}'"""
+_HASH_COMMENTS = re.compile(rf"""(?s)"{{3}}.*?"{{3}}|'{{3}}.*?'{{3}}|({_STRING})|#[^\n]*""")
+_SLASH_COMMENTS = re.compile(rf"(?s)({_STRING})|//[^\n]*|/\*.*?\*/")
+# Formatters add and drop quotes, commas, semicolons, brackets and braces, so those are no tokens.
+_TOKEN = re.compile(r"\w+|[-+*/%<>=!&|^~?\[]")
+
+
+def of(path: str, source: bytes) -> str:
+    """One hex digit from each of 48 minimum hashes of its tokens and pairs of tokens."""
+    comments = _HASH_COMMENTS if path.endswith((".py", ".pyi")) else _SLASH_COMMENTS
+    tokens = _TOKEN.findall(comments.sub(lambda found: found[1] or " ", source.decode(errors="replace")))
+    hashes = [zlib.crc32(one.encode()) for one in {"", *tokens, *map(" ".join, pairwise(tokens))}]
+    digits = []
+    for place in range(_PLACES):
+        salt = zlib.crc32(bytes([place]))
+        least = min([(value ^ salt) * 0x9E3779B1 & 0xFFFFFFFF for value in hashes])
+        digits.append(f"{zlib.crc32(least.to_bytes(4)) & 15:x}")
+    return f"{VERSION}:{''.join(digits)}"
+
+
+def likeness(a: str, b: str) -> float | None:
+    """From 0 to 1, to within about 0.07. None if one of them is of a version that we don't know."""
+    if not all(re.fullmatch(rf"{VERSION}:[0-9a-f]{{{_PLACES}}}", one) for one in (a, b)):
+        return None
+    same = sum(x == y for x, y in zip(a[2:], b[2:], strict=True)) / _PLACES
+    return max(0.0, (same - 1 / 16) / (1 - 1 / 16))  # digits also agree by chance

@@ -1,0 +1,168 @@
+"""Where the files and symbols that entries name are now. Answers are cached, so that a warm read only stats files."""
+
+import json
+import os
+import posixpath
+import re
+import sqlite3
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Self
+
+from brain.code import fingerprint
+from brain.code.languages import language_of
+from brain.git import renames
+from brain.store.cache import Cache
+from brain.store.places import FOLDER, Places
+
+_SCHEMA = "CREATE TABLE answers (question TEXT PRIMARY KEY, stamp TEXT, answer TEXT) WITHOUT ROWID"
+_VERSION = 1  # raise it when parsing changes
+_SETTLED_NS = 2_000_000_000  # a younger file may change again without its status showing it
+_MAX_BYTES = 2_000_000
+_MAX_SEARCHED = 30  # files that mention a name
+
+
+def last_part(name: str) -> str:
+    return re.split(r"[.:#]", name.removesuffix("()"))[-1]
+
+
+def answers_to(symbol: str, name: str) -> bool:
+    """`Pool.close` answers to `close`, `Pool::close` and `Pool.close()`."""
+    return f".{symbol}".endswith("." + re.sub(r"::|#", ".", name.removesuffix("()")))
+
+
+def prints_in(path: str, data: bytes, wanted: Callable[[str], bool]) -> dict[str, str]:
+    """The fingerprint of each wanted symbol. Overloads and redefinitions of a name count as one."""
+    from brain.code.parsing import parse
+
+    sources: dict[str, bytes] = {}
+    for symbol in parsed.symbols if (parsed := parse(path, data)) else []:
+        if wanted(symbol.name):
+            sources[symbol.name] = sources.get(symbol.name, b"") + data[symbol.start : symbol.end] + b"\n"
+    return {name: fingerprint.of(path, source) for name, source in sources.items()}
+
+
+class Whereabouts:
+    def __init__(self, places: Places) -> None:
+        self.repo = places.repo
+        self._file = places.index.with_name("anchors.db")
+        self._cache = Cache(self._file, _SCHEMA, _VERSION, lambda _db: None)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cache.close()
+
+    def _remembered(self, question: list[str], stamp: str, work: Callable[[], Any]) -> Any:
+        """An empty stamp proves nothing."""
+        key = json.dumps(question)
+
+        def answer(db: sqlite3.Connection) -> Any:
+            row = db.execute("SELECT answer FROM answers WHERE question = ? AND stamp = ?", [key, stamp]).fetchone()
+            if row and stamp:
+                return json.loads(row[0])
+            db.execute("REPLACE INTO answers VALUES (?, ?, ?)", [key, stamp, json.dumps(found := work())])
+            return found
+
+        return self._cache.use(answer)
+
+    @cached_property
+    def _head(self) -> str:
+        return self.repo.head() or ""
+
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(self.repo.path(path))
+
+    def now(self, path: str) -> str | None:
+        """A file's or folder's name today. None if it is gone."""
+        if self.exists(path):
+            return path
+        name: str | None = self._remembered(["renamed", path], self._head, lambda: renames.committed(self.repo, path))
+        if name is None or self.exists(name):
+            return name
+        left_out = (self.repo.ask("ls-files", "-t", "--", name) or "").startswith("S")  # of a sparse checkout
+        return name if left_out else renames.uncommitted(self.repo, name)
+
+    def former_names(self, path: str) -> list[str]:
+        """Of the renames that have been noticed, those that led to this file."""
+        query = """SELECT json_extract(question, '$[1]'), json_extract(answer, '$') AS new FROM answers
+                   WHERE question > '["renamed' AND question < '["renamee' AND new NOT NULL"""
+        rows = self._cache.use(lambda db: db.execute(query).fetchall()) if self._file.exists() else []
+        return [
+            old + path.removeprefix(new)
+            for old, new in rows
+            if old != new and f"{path}/".startswith(f"{new}/") and not self.exists(old)
+        ]
+
+    def why_absent(self, path: str) -> str:
+        """`ignored` by git, `never` there, or `deleted`."""
+
+        def work() -> str:
+            ignored = self.repo.ignores(path) or self.repo.ignores(f"{path}/")
+            return "ignored" if ignored else "never" if renames.never_existed(self.repo, path) else "deleted"
+
+        return str(self._remembered(["absent", path], self._head, work))
+
+    def readable(self, path: str) -> bool:
+        """Not if it is too large, left out of a sparse checkout, or a link, which might lead anywhere."""
+        file = self.repo.path(path)
+        return os.path.isfile(file) and os.path.realpath(file) == str(file) and file.stat().st_size <= _MAX_BYTES
+
+    def read(self, path: str) -> bytes:
+        try:
+            return self.repo.path(path).read_bytes() if self.readable(path) else b""
+        except OSError:
+            return b""
+
+    def _stamp(self, path: str) -> str:
+        try:
+            stat = self.repo.path(path).stat()
+        except OSError:
+            return ""
+        settled = abs(time.time_ns() - stat.st_ctime_ns) > _SETTLED_NS
+        return f"{stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_size} {stat.st_ino}" if settled else ""
+
+    def prints(self, path: str, name: str) -> dict[str, str]:
+        """The fingerprints of a file's symbols that answer to a name."""
+
+        def work() -> dict[str, str]:
+            return prints_in(path, self.read(path), lambda symbol: answers_to(symbol, name))
+
+        return dict(self._remembered(["prints", path, name], self._stamp(path), work)) if language_of(path) else {}
+
+    def twin(self, path: str, print_: str) -> str | None:
+        """The one symbol of a file that is nearly the same as a fingerprint."""
+
+        def work() -> str | None:
+            prints = prints_in(path, self.read(path), lambda _: True)
+            alike = sorted((fingerprint.likeness(print_, other) or 0, name) for name, other in prints.items())
+            (second, _), (best, name) = [(0.0, ""), (0.0, ""), *alike][-2:]
+            return name if best >= 0.6 and best > second + 0.1 else None
+
+        twin: str | None = self._remembered(["twin", path, print_], self._stamp(path), work)
+        return twin
+
+    def mentions(self, path: str, name: str, *, declared: bool) -> bool:
+        """Whether a file has the word; or, for `declared`, has it other than as a call or an import."""
+        word = rb"(?<!\w)%s(?!\w)" % re.escape(last_part(name)).encode()
+        pattern = rb"(?m)^(?!\s*(?:import|from|use|#(?!define)|//)).*%s(?!\s*\()" % word if declared else word
+        return bool(
+            self._remembered(
+                ["mentions", path, name], self._stamp(path), lambda: bool(re.search(pattern, self.read(path)))
+            )
+        )
+
+    def mentioning(self, name: str, beside: str = "") -> list[str]:
+        """The tracked files that have a name, as far as was known at this commit and state of the file `beside`."""
+
+        def work() -> list[str]:
+            found = self.repo.ask("grep", "-z", "-l", "-I", "-w", "-F", "--no-color", "-e", last_part(name), "--") or ""
+            files = [path for path in found.split("\0") if path and not path.startswith(f"{FOLDER}/")]
+            return sorted(files, key=lambda path: (not language_of(path), -len(posixpath.commonpath([path, beside]))))[
+                :_MAX_SEARCHED
+            ]
+
+        stamp = self._stamp(beside) if beside and self.exists(beside) else "-"
+        return list(self._remembered(["mentioning", name, beside], stamp and f"{self._head} {stamp}", work))

@@ -1,0 +1,47 @@
+"""Where a file or folder went, by git's own detection of renames."""
+
+from collections import Counter
+
+from brain.git.repo import Repo
+
+_MAX_HOPS = 20
+
+
+def _renamed(repo: Repo, *revisions: str) -> dict[str, str]:
+    shape = ("-z", "--name-status", "--find-renames", "-l0", "--diff-filter=R", "--no-ext-diff")
+    words = (repo.ask("diff", *shape, *revisions, "--") or "").split("\0")
+    return dict(zip(words[1::3], words[2::3], strict=False))
+
+
+def _moved(path: str, renamed: dict[str, str]) -> str | None:
+    """A folder went where most of its renamed files did."""
+    tails = {old: old.removeprefix(path) for old in renamed if old.startswith(f"{path}/")}
+    folders = Counter(renamed[old].removesuffix(tail) for old, tail in tails.items() if renamed[old].endswith(tail))
+    return renamed.get(path) or next(
+        (folder for folder, count in folders.most_common(1) if count * 2 > len(tails)), None
+    )
+
+
+def _in_head(repo: Repo, path: str) -> bool:
+    return repo.ask("cat-file", "-e", f"HEAD:{path}") is not None
+
+
+def committed(repo: Repo, path: str) -> str | None:
+    """The path's name in HEAD, through any number of renames. None if it was deleted, or never there."""
+    for _ in range(_MAX_HOPS):
+        if _in_head(repo, path):
+            return path
+        last = repo.ask("log", "-1", "--format=%H", "--no-show-signature", "--no-follow", "HEAD", "--", path)
+        if not last or not (new := _moved(path, _renamed(repo, f"{last}^", last))):
+            return None
+        path = new
+    return None
+
+
+def uncommitted(repo: Repo, path: str) -> str | None:
+    return _moved(path, _renamed(repo, "HEAD"))
+
+
+def never_existed(repo: Repo, path: str) -> bool:
+    """On any branch. A shallow clone cannot tell."""
+    return not repo.shallow() and not repo.ask("rev-list", "-1", "--all", "--", path)

@@ -1,0 +1,145 @@
+"""Finding what is wrong with the entry files, and normalising what can be mended without changing their meaning."""
+
+import graphlib
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from brain.code import checks
+from brain.model import entry_format
+from brain.model.entry import RELATIONS, Entry
+from brain.model.errors import BrainError
+from brain.model.paths import covers
+from brain.model.secrets import redact
+from brain.model.text import decode
+from brain.model.words import phrase
+from brain.review.desk import Desk
+from brain.store import entry_files
+from brain.store.journal import Write
+
+_ORDERED = ("supersedes", "blocks", "part_of", "caused_by")  # relations in which a cycle is a contradiction
+_BROAD = 0.5  # of the files
+_FEW_FILES = 20  # with fewer, any scope is broad
+
+
+@dataclass(frozen=True)
+class Lint:
+    file: str
+    rule: str
+    message: str
+    level: Literal["error", "warning"] = "error"
+
+
+def _file(desk: Desk, entry: Entry) -> str:
+    return desk.places.shown(desk.places.entries(entry.scope) / entry.file)
+
+
+def find(desk: Desk) -> list[Lint]:
+    entries = desk.index.load(desk.index.keys(status=None))
+    found = [
+        Lint(problem.file, "conflict" if "conflict markers" in problem.reason else "schema", problem.reason)
+        for problem in desk.index.problems()
+    ]
+    found += [
+        Lint(file, "schema", "it is in no kind's folder, so it is never read")
+        for file in entry_files.strays(desk.places)
+    ]
+    found += [
+        Lint(_file(desk, entry), rule, message) for entry, rule, message in (*_links(entries), *_clashes(entries))
+    ]
+    linked = {id_.casefold() for entry in entries for ids in entry.links.values() for id_ in ids}
+    files = [path for path in desk.repo.files() if not path.startswith(".")]
+    shares = (
+        {p: sum(covers(p, f) for f in files) / len(files) for p in {p for e in entries for p in e.paths} - set(files)}
+        if len(files) >= _FEW_FILES
+        else {}
+    )
+    for entry in entries:
+        found += _own(desk, entry, shares, linked=entry.key in linked)
+    return sorted(found, key=lambda lint: (lint.level, lint.file))
+
+
+def _links(entries: list[Entry]) -> Iterator[tuple[Entry, str, str]]:
+    by_key = {entry.key: entry for entry in entries}
+    for entry in entries:
+        for relation, ids in entry.links.items():
+            if relation not in RELATIONS:
+                yield entry, "link", f"`{relation}` is no relation; use {', '.join(RELATIONS)}"
+            yield from (
+                (entry, "link", f"{relation} {id_}, which is no entry") for id_ in ids if id_.casefold() not in by_key
+            )
+    for relation in _ORDERED:
+        graph = {entry.key: [id_.casefold() for id_ in entry.links.get(relation, [])] for entry in entries}
+        while cycle := _cycle(graph):
+            yield by_key[min(cycle)], "cycle", f"{relation} goes round: {' → '.join(reversed(cycle))}"
+            del graph[cycle[0]]
+
+
+def _cycle(graph: dict[str, list[str]]) -> list[str]:
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        return list(error.args[1])
+    return []
+
+
+def _clashes(entries: list[Entry]) -> Iterator[tuple[Entry, str, str]]:
+    owners: dict[tuple[str, str], dict[str, Entry]] = defaultdict(dict)
+    for entry in entries:
+        names = [("label", entry.label.casefold())] if entry.label else []
+        names += [
+            ("alias", phrase(word))
+            for word in (entry.title, *entry.aliases)
+            if entry.kind == "term" and entry.status == "active"
+        ]
+        for name in names:
+            owners[name][entry.key] = entry
+    for (rule, _), (first, *others) in ((name, found.values()) for name, found in owners.items()):
+        yield from (
+            (other, rule, f"it shares {'its label' if rule == 'label' else 'a name'} with {first.id}")
+            for other in others
+        )
+
+
+def _own(desk: Desk, entry: Entry, shares: dict[str, float], *, linked: bool) -> Iterator[Lint]:
+    file = _file(desk, entry)
+    data = entry_files.read_bytes(desk.places, entry.scope, entry.file)
+    if redact(text := decode(data, file)) != text:
+        yield Lint(file, "secret", "it seems to hold a credential; take it out, and revoke it")
+    if "forbid" in entry.check and (fault := checks.fault(entry.check["forbid"])):
+        yield Lint(file, "check", f"its check is never run: {fault}")
+    if normalised(entry, data) != data.replace(b"\r\n", b"\n"):
+        yield Lint(file, "form", "it is not in the usual form; --fix mends that", "warning")
+    if entry.status != "active" or entry.always or entry.kind not in ("decision", "gotcha", "convention", "pattern"):
+        return
+    for path in (
+        path for path in entry.paths if shares.get(path, 0) > _BROAD and not entry.check and not entry.imported
+    ):
+        yield Lint(file, "scope", f"{path} is {shares[path]:.0%} of the files; narrow it, or set `always`", "warning")
+    if not (entry.paths or entry.symbols or entry.tags or entry.triggers or entry.links or entry.check or linked):
+        yield Lint(file, "orphan", "it has no paths, symbols, tags or links, so only its words can find it", "warning")
+
+
+def normalised(entry: Entry, data: bytes) -> bytes:
+    """UTF-8 with LF, and each known field as brain reads it. Comments and unknown keys stay."""
+    text = decode(data, entry.file)
+    own = entry_files.parse(data, entry.scope, entry.file)  # its status may differ from the one that links give it
+    written = entry_format.load_fields(entry_format.split(text)[0])
+    usual = entry_format.load_fields(entry_format.split(entry_format.render(own))[0])
+    changes = {name: getattr(own, name) for name in usual if name in written and written[name] != usual[name]}
+    try:
+        return (entry_format.update(text, changes) if changes else text).encode()
+    except BrainError:
+        return data
+
+
+def fix(desk: Desk) -> list[str]:
+    fixed = []
+    for entry in desk.index.load(desk.index.keys(status=None)):
+        data = entry_files.read_bytes(desk.places, entry.scope, entry.file)
+        if (better := normalised(entry, data)) != data:
+            desk.put(Write(entry.scope, entry.file, data, better), better)
+            fixed.append(_file(desk, entry))
+    desk.index.reopen()
+    return fixed

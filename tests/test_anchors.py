@@ -1,0 +1,165 @@
+"""Entries stay true to their code."""
+
+import pytest
+from inline_snapshot import snapshot
+from sandbox import POOL
+
+from brain.code import fingerprint
+
+CLOSE = """\
+class Pool:
+    def close(self, timeout):
+        for socket in self.sockets:
+            socket.shutdown("both", timeout)
+        self.sockets.clear()
+        self.closed = True
+"""
+OPEN = "".join(f"\n    def open{n}(self, address):\n        return connect(address, retries={n})\n" for n in range(9))
+REFORMATTED = CLOSE.replace(
+    '("both", timeout)', "(\n                'both',  # all of it\n                timeout,\n            )"
+)
+REWRITTEN = "class Pool:\n    def close(self):\n        return await_all(map(Worker.stop, registry.workers())) or 0\n"
+
+
+@pytest.fixture
+def cited(hooked):
+    hooked.commit("Add", {"src/pool.py": CLOSE.replace("        self.closed = True\n", "") + OPEN})
+    hooked.commit(f"Fix\n\n{POOL}", {"src/pool.py": CLOSE + OPEN})
+    [entry] = hooked.json("approve", "--all")["entries"]
+    assert (entry["symbols"], list(entry["anchors"])) == (["Pool.close"], ["src/pool.py::Pool.close"])
+    hooked.commit_all()
+    return hooked
+
+
+def served(clone, *args):
+    answer = clone.json("conversation-start", *(args or ["--task", "close the pool before forking"]))
+    return [entry["stale"] for entry in answer["entries"]], answer["withheld"]
+
+
+def proposed(clone):
+    return [(candidate["action"], candidate["reason"].partition(";")[0]) for candidate in clone.queue()]
+
+
+def test_version_1_of_the_fingerprint_never_changes():
+    assert fingerprint.of("a.py", CLOSE.encode()) == snapshot("1:eaa4a7cb3f2583d91b8b62b8ddff952a45b5f01b3c09c924")
+
+
+@pytest.mark.parametrize("text", ["import os\n\n\n" + CLOSE + OPEN, REFORMATTED, CLOSE.replace("True", "time()")])
+def test_moved_lines_reformatting_and_small_edits_leave_it_valid(cited, text):
+    cited.commit("Tidy", {"src/pool.py": text})
+    assert (served(cited), proposed(cited)) == (([""], 0), [])
+
+
+@pytest.mark.parametrize("move", [("src/pool.py", "src/workers.py"), ("src", "lib")])
+def test_a_rename_leaves_it_valid_and_is_followed(cited, move):
+    new = "src/pool.py".replace(*move)
+    cited.git("mv", *move)
+    assert served(cited) == ([""], 0)
+    cited.commit("Move", {})
+    [candidate] = cited.queue()
+    assert (candidate["diff"], served(cited, "--path", new)) == (
+        ["- paths: [src/pool.py]", f"+ paths: [{new}]"],
+        ([""], 0),
+    )
+    cited.brain("sweep", "--check")
+    [entry] = cited.json("approve", "--all")["entries"]
+    assert (list(entry["anchors"]), cited.json("sweep")["candidates"]) == ([f"{new}::Pool.close"], [])
+
+
+def test_a_symbol_that_moves_to_another_file_is_followed(cited):
+    cited.commit("Split", {"src/pool.py": "class Pool:" + OPEN, "src/closing.py": CLOSE})
+    assert served(cited) == ([""], 0)
+    assert list(cited.queue()[0]["anchors"]) == ["src/closing.py::Pool.close"]
+
+
+def test_rewritten_code_warns_until_a_person_confirms(cited):
+    cited.commit("Rework", {"src/pool.py": REWRITTEN + OPEN})
+    for _ in range(2):
+        assert served(cited) == (["Pool.close has been largely rewritten"], 0)
+    assert "May be out of date" in cited.brain("conversation-start").out
+    assert (proposed(cited), cited.git("status", "--porcelain")) == (
+        [("amend", "Pool.close has been largely rewritten")],
+        "",
+    )
+    cited.brain("confirm", cited.json("list")["entries"][0]["id"])
+    assert (served(cited), proposed(cited)) == (([""], 0), [])
+    cited.brain("undo")
+    assert served(cited)[0] != [""]
+
+
+def test_a_dismissed_correction_stays_dismissed_and_an_obsolete_one_goes(cited):
+    cited.commit("Rework", {"src/pool.py": REWRITTEN})
+    cited.git("revert", "--no-edit", "HEAD")
+    assert proposed(cited) == []
+    cited.commit("Rework", {"src/pool.py": REWRITTEN})
+    cited.brain("dismiss", "--all")
+    cited.commit("More", {"src/pool.py": REWRITTEN.replace("or 0", "or 1")})
+    assert cited.json("gc")["candidates"] == proposed(cited) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "warning", "action"),
+    [
+        ("class Pool:" + OPEN, "Pool.close is gone", "retire"),
+        (CLOSE.replace("def close", "def drain") + OPEN, "Pool.close seems to have become Pool.drain", "amend"),
+    ],
+)
+def test_a_symbol_that_is_gone_is_marked(cited, text, warning, action):
+    cited.commit("Drop", {"src/pool.py": text})
+    assert (served(cited), proposed(cited)) == (([warning], 0), [(action, warning)])
+
+
+def test_when_all_is_gone_it_is_withheld_on_that_branch_only(cited):
+    cited.git("switch", "-qc", "without")
+    cited.git("rm", "-q", "src/pool.py")
+    cited.commit("Drop", {})
+    assert served(cited) == ([], 1)
+    assert "src/pool.py" in cited.brain("sweep", "--check", code=1).out
+    assert cited.clone("ci", "--depth=1").brain("sweep", "--check", code=1)
+    assert "is gone" in cited.brain("confirm", cited.json("list")["entries"][0]["id"], code=1).err
+    cited.git("switch", "-q", "main")
+    assert (served(cited), proposed(cited)) == (([""], 0), [])
+
+
+def test_a_pull_is_swept_but_not_captured(cited):
+    theirs = cited.clone("theirs")
+    theirs.commit("Gotcha: Workers stop themselves.", {"src/pool.py": REWRITTEN})
+    cited.git("pull", "-q", str(theirs.root), "main")
+    assert [action for action, _ in proposed(cited)] == ["amend"]
+
+
+def test_without_a_fingerprint_only_existence_is_checked(repo):
+    repo.commit("Add", {"src/pool.py": f"SIZE = 1\n{CLOSE}", "a.rb": "def drain; end", ".gitignore": "dist/\n"})
+    for id_, fields in {
+        "a": {"symbols": ["Pool.close", "SIZE", "drain"]},
+        "b": {"paths": ["dist/app.js", "*.rb"]},
+    }.items():
+        repo.entry(id_, id_, **fields)
+    repo.commit("Rework", {"src/pool.py": f"SIZE = 1\n{REWRITTEN}"})
+    assert [entry["stale"] for entry in repo.json("show", "a", "b")["entries"]] == ["", ""]
+    repo.commit("Drop", {"src/pool.py": "pool.close()\n"})
+    assert repo.json("show", "a")["entries"][0]["stale"] == "Pool.close is gone; SIZE is gone"
+
+
+def test_promotion_anchors_a_persons_symbols(repo):
+    repo.commit("Add", {"src/pool.py": CLOSE})
+    [entry] = repo.json("add", "Close it first", "--symbol", "close")["entries"]
+    assert list(entry["anchors"]) == ["src/pool.py::Pool.close"]
+
+
+def test_an_anchor_cannot_lead_outside(repo, tmp_path):
+    (tmp_path / "outside.py").write_text(CLOSE)
+    repo.entry("a", "Odd", symbols=["Pool.close"], anchors={"../outside.py::Pool.close": "1:0"})
+    assert repo.json("show", "a")["entries"][0]["stale"] == "Pool.close is gone"
+
+
+def test_sweep_retires_the_expired_and_merges_duplicates_but_not_opposites(repo):
+    repo.entry("old", "Pin the driver", expires="2020-01-01")
+    repo.entry("a", "Store all times in UTC", "Daylight saving repeats an hour.", tags=["time"])
+    repo.entry("b", "Store times in UTC", tags=["db"])
+    repo.entry("c", "Never store times in UTC")
+    assert len(repo.json("sweep", "--dry-run")["candidates"]) == 2
+    assert repo.queue() == []
+    repo.brain("sweep")
+    repo.brain("approve", "--all")
+    assert {entry["id"]: entry["tags"] for entry in repo.json("list")["entries"]} == {"a": ["time", "db"], "c": []}

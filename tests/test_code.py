@@ -1,0 +1,151 @@
+"""The code graph, and what is built on it."""
+
+import pytest
+from sandbox import titles
+
+# In each, `start` calls `helper`, which another file defines, and is a method of `Pool` where the language has those.
+PROJECTS = {
+    "python": {
+        "app/__init__.py": "",
+        "app/util.py": "def helper():\n    pass\n",
+        "app/pool.py": "from .util import helper\n\nclass Pool:\n    @cache\n    def start():\n        helper()\n",
+    },
+    "javascript": {
+        "app/util.js": "exports.helper = () => 1\n",
+        "app/pool.jsx": "const util = require('./util')\nclass Pool { start() { return util.helper() } }\n",
+    },
+    "typescript": {
+        "app/util.ts": "export const helper = <T,>(): number => 1\n",
+        "app/pool.ts": "import { helper } from './util.js'\nexport class Pool { start(): void { helper<string>() } }\n",
+    },
+    "go": {
+        "app/util/util.go": "package util\nfunc helper() {}\n",
+        "app/pool.go": 'package app\nimport "example.org/m/app/util"\nfunc (p *Pool[T]) start() { util.helper() }\n',
+    },
+    "rust": {
+        "app/src/util.rs": "pub fn helper() {}\n",
+        "app/src/pool.rs": "use crate::util::{helper, Other};\nimpl<T> Pool<T> { fn start(&self) { helper(); } }\n",
+    },
+    "java": {
+        "app/u/util.java": "package u;\nclass util { static void helper() {} }\n",
+        "app/p/Pool.java": "package p;\nimport u.util;\nclass Pool { void start() { util.helper(); } }\n",
+    },
+    "c": {
+        "app/util.h": "static inline int helper(void) { return 1; }\n",
+        "app/pool.c": '#include "util.h"\n#include <stdio.h>\nstatic char **start(void) { helper(); return 0; }\n',
+    },
+    "c++": {
+        "app/util.hpp": "namespace u { template <class T> T helper() { return T(); } }\n",
+        "app/pool.cpp": '#include "app/util.hpp"\nconst int &Pool::start() { return helper<int>(); }\n',
+    },
+}
+
+
+@pytest.mark.parametrize("language", PROJECTS)
+def test_symbols_calls_and_imports(plain, language):
+    *_, util, pool = PROJECTS[language]
+    plain.commit("Add", PROJECTS[language])
+    name = "start" if language == "c" else "Pool.start"
+    assert [(s["name"], s["path"]) for s in plain.json("code", "symbol", name)["symbols"]] == [(name, pool)]
+    [called] = plain.json("code", "callers", "helper")["edges"]
+    assert (called["caller"], called["callee"]["path"], called["by_name"]) == (name, util, False)
+    assert plain.json("code", "callees", name)["edges"] == [called]
+    assert (plain.json("code", "deps", pool)["needs"], plain.json("code", "deps", util)["needed_by"]) == (
+        [util],
+        [pool],
+    )
+    assert plain.git("status", "--porcelain") == ""
+
+
+@pytest.fixture
+def app(repo):
+    repo.commit(
+        "Add", PROJECTS["python"] | {"app/main.py": "from app import pool\n\ndef run(thing):\n    thing.start()\n"}
+    )
+    repo.entry("sockets", "The helper leaks sockets", paths=["app/util.py"], symbols=["helper"])
+    repo.entry("order", "Start the pool once", kind="convention", paths=["app/pool.py"])
+    return repo
+
+
+def test_the_graph_follows_the_files(app):
+    assert "app/main.py:4  run → Pool.start  (matched by name only)" in app.brain("code", "callers", "start").out
+    app.write("app/util.py", "def make_socket_helper(:\n")
+    app.write("app/new.py", "def makeSocket():\n    pass\n")
+    (app.root / "app/main.py").unlink()
+    assert app.json("code", "search", "make sockets")["symbols"][0]["name"] == "makeSocket"
+    assert app.json("code", "callers", "start")["edges"] == []
+    assert "Perhaps makeSocket" in app.brain("code", "symbol", "make_socket", code=1).err
+
+
+@pytest.mark.parametrize("target", ["helper", "app/util.py", "HEAD~1..HEAD", "HEAD"])
+def test_impact(app, target):
+    app.commit("Change", {"app/util.py": "def helper():\n    return 2\n"})
+    found = app.json("impact", target)
+    assert ([edge["caller"] for edge in found["callers"]], found["dependants"]) == (["Pool.start"], ["app/pool.py"])
+    assert (titles(found["entries"]), titles(found["nearby"])) == (
+        ["The helper leaks sockets"],
+        ["Start the pool once"],
+    )
+
+
+def test_topic(app):
+    app.entry("word", "Reservoir", "Open connections.", "term", aliases=["pool"])
+    app.entry("section", "How pools are shared", kind="guide")
+    found = app.json("topic", "reservoir")
+    assert (found["term"]["id"], titles(found["guide"]), titles(found["entries"])) == (
+        "word",
+        ["How pools are shared"],
+        ["Start the pool once"],
+    )
+    assert "Pool" in [symbol["name"] for symbol in found["symbols"]]
+
+
+@pytest.mark.parametrize("target", ["helper", "stop the helper leaking sockets in the helper"])
+def test_context_is_guide_then_knowledge_then_code(app, target):
+    app.entry("section", "Overview", "A pool of workers.", "guide")
+    app.brain("confirm", "sockets")
+    text = app.json("context", target)["context"]
+    places = [
+        text.index(words) for words in ("A pool of workers", "leaks sockets", "called by Pool.start", "def helper")
+    ]
+    assert places == sorted(places)
+    assert len(app.json("context", target, "--budget", "60")["context"]) <= 240
+
+
+def test_preflight_with_only_an_intent(repo):
+    repo.entry("jwt", "Sessions are JWT bearer tokens", "Mobile clients have no cookies.", "decision")
+    repo.entry("no", "Keep sessions in cookies", kind="decision", state="rejected")
+    repo.entry("other", "Translate menus last")
+    found = repo.json("preflight", "--intent", "switch JWT to cookies")
+    assert (found["risk"], found["conflicts"][0]["id"], found["rejected"][0]["id"], found["bugs"]) == (
+        "high",
+        "jwt",
+        "no",
+        [],
+    )
+    assert repo.json("preflight", "--intent", "recolour the logo")["risk"] == "low"
+    repo.brain("preflight", code=2)
+
+
+def test_risk_is_severity_and_reach_not_number(app):
+    for number in range(20):
+        app.entry(f"mild{number}", f"A note {number}", kind="note", paths=["app/main.py"])
+    assert app.json("preflight", "app/main.py")["risk"] == "low"
+    app.entry("grave", "It corrupts data", importance="high", paths=["app/util.py"])
+    assert app.json("preflight", "app/util.py")["risk"] == "medium"
+    app.commit("Use it", {f"app/user{n}.py": "import app.util\n" for n in range(3)})
+    assert app.json("preflight", "app/util.py")["risk"] == "high"
+
+
+def test_the_guide(app):
+    app.write("README.md", "# App\n\nIt runs jobs on a pool of workers.\n")
+    overview, architecture, *_ = app.json("guide", "init")["candidates"]
+    assert ("It runs jobs" in overview["body"], "`app/`: 4 files" in architecture["body"]) == (True, True)
+    app.brain("approve", "--all")
+    assert app.json("guide", "init")["candidates"] == []
+    app.brain("capture", "--kind", "guide", "Overview\nIt runs the nightly jobs.")
+    app.brain("approve", "--all")
+    assert [bool(section["stale"]) for section in app.json("guide", "list")["entries"]] == [False, True, True, True]
+    app.entry("utc", "Store times in UTC", kind="decision", importance="high")
+    [proposal] = app.json("sweep")["candidates"]
+    assert (proposal["title"], proposal["body"]) == ("Decisions", "- Store times in UTC [utc]")
