@@ -89,7 +89,10 @@ def test_a_teammate_without_brain_is_not_held_up(host, name):
 def test_the_server_connects(host, name):
     running = host(name)
     running.clone.brain("setup", "--agent", name, "--user")
-    assert re.search(r"brain.*(?<!not )\b[Cc]onnected", running.run(name, "mcp", "list"))
+    if name == "claude":  # its `mcp list` checks nothing in a folder that has not been trusted by hand
+        assert "mcp__brain__brain_conversation_start" in running.told("hello")
+    else:
+        assert re.search(r"brain.*(?<!not )\b[Cc]onnected", running.run(name, "mcp", "list"))
 
 
 @pytest.mark.parametrize("name", ["claude", "codex"])

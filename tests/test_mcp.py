@@ -7,7 +7,7 @@ import subprocess
 import anyio
 import mcp
 import pytest
-from mcp.types import ElicitResult
+from mcp.types import ElicitResult, Implementation
 from sandbox import BRAIN, POOL, TIMES, TOKEN
 
 from brain import api
@@ -167,3 +167,32 @@ def test_stdout_is_only_the_protocol_and_closing_stdin_ends_it(repo):
         )
         assert server.communicate(timeout=60)[0] == ""
     assert server.returncode == 0
+
+
+@both_eras
+async def test_an_agent_can_look_at_code_and_propose_a_check(repo, mode):
+    repo.commit("Add", {"src/pool.py": "def close():\n    pass\n\ndef stop():\n    close()\n"})
+    repo.entry("gone", "Flush first", paths=["src/pool.py"], symbols=["flush"])
+    asked = []
+    async with over_stdio(repo, mode=mode, elicitation_callback=person("accept", asked=asked)) as client:
+        assert "stop → close" in await call(client, "brain_code", ask="callers", about="close")
+        assert "flush is gone" in await call(client, "brain_preflight", paths=["src/pool.py"])
+        assert "retire [gone]" in await call(client, "brain_review", sweep=True)
+        await call(client, "brain_capture", text="Use aware times", forbid="utcnow")
+        [candidate] = repo.queue()
+        await call(client, "brain_approve", ids=[candidate["id"]])
+        repo.write("src/new.py", "utcnow()\n")
+        assert "src/new.py:1" in await call(client, "brain_check")
+    assert "forbid utcnow" in asked[0]
+
+
+@both_eras
+async def test_skills_are_prompts_and_a_host_is_known_by_its_name(repo, mode):
+    repo.write("AGENTS.md", "- Never swallow errors.\n")
+    repo.brain("import")
+    repo.brain("approve", "--all")
+    for name, told in (("codex-mcp-client", False), ("gemini-cli-mcp-client", True)):
+        async with over_stdio(repo, mode=mode, client_info=Implementation(name=name, version="1")) as client:
+            assert ("swallow" in await call(client, "brain_conversation_start")) == told
+            assert len((await client.list_prompts()).prompts) == 8
+            assert "the pool" in (await client.get_prompt("impact", {"about": "the pool"})).messages[0].content.text

@@ -13,6 +13,7 @@ from typing import Any
 
 # `__init__.pyi` gives type checkers the same names; a test holds the two together.
 _HOMES = {
+    "api.adding": "add",
     "api.changes": "Diff diff",
     "api.checking": "Checked check check_edit",
     "api.connecting": "connect connected_hosts disconnect unconnected_hosts",
@@ -28,7 +29,7 @@ _HOMES = {
     "api.navigating": "Code Dependencies code_callees code_callers code_deps code_search code_symbol",
     "api.pending": "catch_up",
     "api.project": "Project log_failure open_project",
-    "api.proposing": "Captured PassedOver add capture capture_transcript extract_commit",
+    "api.proposing": "Captured PassedOver capture capture_transcript extract_commit",
     "api.reading": "Entries list_entries search show why",
     "api.reviewing": "Review approve approve_for_agent approve_together candidates_for_agent dismiss "
     "promote_candidates restore review revise share undo",

@@ -1,3 +1,4 @@
+from brain.api.adding import add as add
 from brain.api.changes import Diff as Diff
 from brain.api.changes import diff as diff
 from brain.api.checking import Checked as Checked
@@ -42,7 +43,6 @@ from brain.api.project import log_failure as log_failure
 from brain.api.project import open_project as open_project
 from brain.api.proposing import Captured as Captured
 from brain.api.proposing import PassedOver as PassedOver
-from brain.api.proposing import add as add
 from brain.api.proposing import capture as capture
 from brain.api.proposing import capture_transcript as capture_transcript
 from brain.api.proposing import extract_commit as extract_commit

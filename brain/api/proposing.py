@@ -1,4 +1,4 @@
-"""Proposing candidates from commits, text and rule files, and adding a person's own entry."""
+"""Proposing candidates from commits, text and transcripts."""
 
 import os
 import re
@@ -6,16 +6,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from brain.api.aftermath import re_exports
 from brain.api.pending import at_desk, promote_automatically
 from brain.api.project import Project, several
 from brain.capture import markers, transcript, transcript_files
 from brain.capture import text as text_source
 from brain.capture.language_model import MAX_SOURCE, LanguageModel
 from brain.model.candidate import Candidate, Origin
-from brain.model.entry import SCOPES, Entry, Problem, Scope, kind_named, utc_date
+from brain.model.entry import Problem, kind_named, utc_date
 from brain.model.errors import BrainError, UsageError
-from brain.review import branches, gate, intake, safety
+from brain.review import branches, intake, safety
 from brain.review.screening import screen
 from brain.store import config
 from brain.store.index import Index
@@ -199,35 +198,3 @@ def _files_named(project: Project, text: str) -> list[str]:
     """The repository's files that a text names by their paths."""
     words = re.findall(r"(?<![\w/.~-])\w[\w-]*(?:[./][\w-]+)+", text)
     return sorted({word for word in words if len(word) < 200 and project.places.repo.path(word).exists()})
-
-
-@re_exports
-def add(project: Project, entry: Entry, *, scope: Scope = "repo") -> gate.Promotion:
-    """Write a person's own entry at once. Its id is made from its words."""
-    if scope not in SCOPES:
-        raise UsageError(f"There is no scope called {scope!r}.", f"Use {', '.join(SCOPES)}.")
-    own = replace(
-        entry,
-        check=check_of(project, entry.check.get("forbid"), entry.check.get("requires")),
-        kind=kind_named(entry.kind),
-        created=entry.created or utc_date(),
-        source=entry.source or {"via": "person"},
-    )
-    candidate = screen(
-        Candidate(entry=own, quote=own.text, origin="person", reason="a person wrote it", confidence=1.0)
-    )
-    with at_desk(project) as desk:
-        if desk.index.has_file_for(candidate.id):
-            there = desk.index.named(candidate.id)
-            if replace(there, created=None, file="", digest="", anchors={}) != replace(
-                candidate.entry, created=None, scope=scope
-            ):
-                file = desk.places.shown(desk.places.entries(there.scope) / there.file)
-                raise BrainError(f"Entry {there.id} already has these words, with other fields.", f"Edit {file}.")
-            return gate.Promotion(already=[replace(candidate, standing="approved")])
-        [queued] = safety.assess(desk, [desk.queue.put(replace(candidate, branch=desk.branch), "waiting")], [])
-        result = gate.promote(desk, [queued], "id", scope)
-        result.warnings += [
-            c.detail for c in queued.concerns or [] if c.condition in ("paths", "redacted", "look-alike")
-        ]
-        return result

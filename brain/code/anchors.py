@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from brain.code import fingerprint
 from brain.code.languages import language_of
-from brain.code.whereabouts import Whereabouts, answers_to
+from brain.code.whereabouts import Whereabouts, answers_to, last_part
 from brain.model.entry import Entry
 from brain.model.paths import is_glob
 
@@ -105,7 +105,8 @@ def _anchored(where: Whereabouts, anchor: str, then: str) -> Finding:
         if print_ and (fingerprint.likeness(then, print_) or 0) >= 0.75:
             return Finding("symbols", anchor, "moved", f"{other}::{name}", print_)
     if now and (twin := where.twin(now, then)):
-        return Finding("symbols", anchor, "renamed", f"{now}::{twin}", where.prints(now, twin).get(twin, ""))
+        fate = "moved" if last_part(twin) == last_part(name) else "renamed"  # the first, if only its class was
+        return Finding("symbols", anchor, fate, f"{now}::{twin}", where.prints(now, twin).get(twin, ""))
     return Finding("symbols", anchor, "gone")
 
 

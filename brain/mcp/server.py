@@ -1,19 +1,17 @@
 """The tools and resources that `brain mcp` offers."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from typing import Annotated, Literal
 
 import anyio.to_thread
 from mcp.server.mcpserver import AcceptedElicitation, Context, Elicit, ElicitationResult, MCPServer, Resolve
 from mcp.server.mcpserver.exceptions import ResourceError, ToolError
-from mcp.types import Resource, ToolAnnotations
+from mcp.types import Resource
 
 from brain import __version__, api
-from brain.mcp import approval, prompts, replies
+from brain.mcp import approval, code_tools, prompts, replies
+from brain.mcp.calling import ADDS, READS, Opener, opened
 from brain.model.entry import Kind, Status
 from brain.model.hosts import recognised
-from brain.views import code as views
 
 INSTRUCTIONS = (
     "This repository's reviewed memory: decisions, traps and rules. Call brain_conversation_start when you begin a "
@@ -21,22 +19,6 @@ INSTRUCTIONS = (
     "you learn something lasting that the code does not show, propose it with brain_capture; a person reviews it."
 )
 MAX_RESOURCES = 500
-
-_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
-_ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
-
-Opener = Callable[[], api.Project]
-
-
-@contextmanager
-def _project(open_project: Opener, failure: type[Exception] = ToolError) -> Iterator[api.Project]:
-    """The project, found afresh for each call. The SDK passes on only the messages of its own errors."""
-    try:
-        yield open_project()
-    except api.BrainError as error:
-        raise failure(str(error)) from None
-    except OSError as error:
-        raise failure(f"{error.filename}: {error.strerror}") from None
 
 
 class _Server(MCPServer[None]):
@@ -68,13 +50,13 @@ def build(open_project: Opener = api.open_project) -> MCPServer[None]:
     server.open_project = open_project
     _add_reading(server, open_project)
     _add_proposing(server, open_project)
-    _add_code(server, open_project)
+    code_tools.add(server, open_project)
     prompts.add(server)
     return server
 
 
 def _add_reading(server: _Server, open_project: Opener) -> None:
-    @server.tool(annotations=_READS, structured_output=False, meta={"anthropic/alwaysLoad": True})
+    @server.tool(annotations=READS, structured_output=False, meta={"anthropic/alwaysLoad": True})
     def brain_conversation_start(
         context: Context,
         task: str = "",
@@ -85,7 +67,7 @@ def _add_reading(server: _Server, open_project: Opener) -> None:
     ) -> str:
         """The memory that applies to a task and its files. Pass the session named in the first answer to get only
         what is new; leave it out if you have lost that answer. budget is in tokens."""
-        with _project(open_project) as project:
+        with opened(open_project) as project:
             answer = api.conversation_start(
                 project,
                 task=task,
@@ -98,7 +80,7 @@ def _add_reading(server: _Server, open_project: Opener) -> None:
         text = answer.context or ("Nothing new." if answer.action == "skip" else "No memory applies.")
         return "\n".join([text, *answer.warnings])
 
-    @server.tool(annotations=_READS, structured_output=False)
+    @server.tool(annotations=READS, structured_output=False)
     def brain_search(
         query: str = "",
         kind: Kind | None = None,
@@ -107,31 +89,31 @@ def _add_reading(server: _Server, open_project: Opener) -> None:
         limit: int = 20,
     ) -> str:
         """Search approved entries by words, identifiers or a path. Lists them when there is no query."""
-        with _project(open_project) as project:
+        with opened(open_project) as project:
             if query.strip():
                 return replies.listing(api.search(project, query, kind=kind, tag=tag, status=status, limit=limit))
             return replies.listing(api.list_entries(project, kind=kind, tag=tag, status=status, limit=limit))
 
-    @server.tool(annotations=_READS, structured_output=False)
+    @server.tool(annotations=READS, structured_output=False)
     def brain_get(ids: list[str]) -> str:
         """Whole entries, by id or label."""
-        with _project(open_project) as project:
+        with opened(open_project) as project:
             return replies.entries(api.show(project, ids))
 
-    @server.tool(annotations=_READS, structured_output=False)
+    @server.tool(annotations=READS, structured_output=False)
     def brain_status() -> str:
         """The preset, the hooks' health, counts, and broken files."""
-        with _project(open_project) as project:
+        with opened(open_project) as project:
             return replies.status(api.status(project))
 
     @server.resource("brain://entry/{id}", name="entry", description="An approved entry", mime_type="text/markdown")
     def entry(id: str) -> str:
-        with _project(open_project, ResourceError) as project:
+        with opened(open_project, ResourceError) as project:
             return replies.entries(api.show(project, [id]))
 
 
 def _add_proposing(server: _Server, open_project: Opener) -> None:
-    @server.tool(annotations=_ADDS, structured_output=False)
+    @server.tool(annotations=ADDS, structured_output=False)
     def brain_capture(
         text: str,
         kind: Kind | None = None,
@@ -145,7 +127,7 @@ def _add_proposing(server: _Server, open_project: Opener) -> None:
         paths and symbols are the code that it is about. To propose a check too: forbid is a regex that no added line
         in those paths may match; requires is a path that must change with them. A guide section's first line is its
         title."""
-        with _project(open_project) as project:
+        with opened(open_project) as project:
             return replies.captured(
                 api.capture(
                     project,
@@ -160,60 +142,26 @@ def _add_proposing(server: _Server, open_project: Opener) -> None:
                 )
             )
 
-    @server.tool(annotations=_READS, structured_output=False)
+    @server.tool(annotations=READS, structured_output=False)
     def brain_review(kind: Kind | None = None, sweep: bool = False) -> str:
         """The candidates that wait for a person, to show to them. These are not memory. With sweep: a preview of the
         corrections that comparing memory with the code would propose."""
-        with _project(open_project) as project:
+        with opened(open_project) as project:
             if sweep:
                 return replies.swept(api.sweep(project, dry_run=True))
             return replies.queue(api.review(project, kind=kind))
 
     def consent(ids: list[str], context: Context) -> Elicit[approval.Consent] | approval.Consent:
-        with _project(open_project) as project:
+        with opened(open_project) as project:
             return approval.ask(project, ids, context)
 
-    @server.tool(annotations=_ADDS, structured_output=False)
+    @server.tool(annotations=ADDS, structured_output=False)
     def brain_approve(ids: list[str], answer: Annotated[ElicitationResult[approval.Consent], Resolve(consent)]) -> str:
         """Ask the person to approve candidates. Use it only when they want to review."""
         if not (isinstance(answer, AcceptedElicitation) and answer.data.approve):
             return "The person did not say yes. Nothing was approved, and the candidates still wait."
-        with _project(open_project) as project:
+        with opened(open_project) as project:
             result = api.approve_for_agent(project, ids, confirmed=not isinstance(answer.data, approval.NobodyAsked))
         if result.refused and not result.entries:
             raise ToolError(replies.promotion(result))
         return replies.promotion(result)
-
-
-def _add_code(server: _Server, open_project: Opener) -> None:
-    @server.tool(annotations=_READS, structured_output=False)
-    def brain_preflight(paths: list[str] | None = None, intent: str = "") -> str:
-        """Before a change: its rules, past bugs, rejected approaches, conflicting decisions and risk."""
-        with _project(open_project) as project:
-            return replies.lines(views.preflight(api.preflight(project, paths or [], intent=intent)))
-
-    @server.tool(annotations=_READS, structured_output=False)
-    def brain_check(range: str = "", staged: bool = False) -> str:
-        """After a change: run the repository's checks on the uncommitted lines, or on a range of commits."""
-        with _project(open_project) as project:
-            found = api.check(project, range or None, staged=staged)
-            return replies.lines([*views.checked(found), *found.warnings])
-
-    @server.tool(annotations=_READS, structured_output=False)
-    def brain_code(
-        ask: Literal["search", "symbol", "callers", "callees", "deps", "impact", "topic", "context"], about: str
-    ) -> str:
-        """The code graph joined with memory. about is words (search, topic), a symbol, a path (deps), any of those or
-        a range (impact: what depends on it and governs it), or a symbol or task (context: guide, knowledge, code)."""
-        with _project(open_project) as project:
-            answers: dict[str, Callable[[], Iterable[str]]] = {
-                "search": lambda: views.symbols(api.code_search(project, about)),
-                "symbol": lambda: views.symbols(api.code_symbol(project, about)),
-                "callers": lambda: views.callers(api.code_callers(project, about)),
-                "callees": lambda: views.callees(api.code_callees(project, about)),
-                "deps": lambda: views.dependencies(api.code_deps(project, about)),
-                "impact": lambda: views.impact(api.impact(project, about)),
-                "topic": lambda: views.topic(api.topic(project, about)),
-                "context": lambda: [api.compile_context(project, about).context or "Nothing is known about it."],
-            }
-            return replies.lines(answers[ask]())
