@@ -70,6 +70,15 @@ def test_a_symbol_that_moves_to_another_file_is_followed(cited):
     cited.commit("Split", {"src/pool.py": "class Pool:" + OPEN, "src/closing.py": CLOSE})
     assert served(cited) == ([""], 0)
     assert list(cited.queue()[0]["anchors"]) == ["src/closing.py::Pool.close"]
+    assert (served(cited, "--path", "src/closing.py"), len(cited.json("why", "src/closing.py")["entries"])) == (
+        ([""], 0),
+        1,
+    )
+
+
+def test_a_method_of_a_renamed_class_is_followed(cited):
+    cited.commit("Rename", {"src/pool.py": (CLOSE + OPEN).replace("Pool", "Sockets")})
+    assert (served(cited), cited.queue()[0]["symbols"]) == (([""], 0), ["Sockets.close"])
 
 
 def test_rewritten_code_warns_until_a_person_confirms(cited):
@@ -145,6 +154,7 @@ def test_promotion_anchors_a_persons_symbols(repo):
     repo.commit("Add", {"src/pool.py": CLOSE})
     [entry] = repo.json("add", "Close it first", "--symbol", "close")["entries"]
     assert list(entry["anchors"]) == ["src/pool.py::Pool.close"]
+    assert "no symbol clsoe" in repo.brain("add", "A slip", "--symbol", "clsoe").err
 
 
 def test_an_anchor_cannot_lead_outside(repo, tmp_path):

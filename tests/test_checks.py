@@ -50,6 +50,16 @@ def test_a_change_here_needs_one_there(strict):
     assert places(strict, code=1) == [("db/schema.sql", 1)]
     strict.write("db/migrations/1.sql", "")
     assert places(strict, code=0) == []
+    strict.commit_all()
+    strict.write("db/schema.sql", "DROP TABLE a;\n")
+    strict.git("rm", "-q", "db/migrations/1.sql")
+    assert places(strict, code=1) == [("db/schema.sql", 1)]
+
+
+def test_an_attribute_cannot_hide_code(strict):
+    strict.commit("Hide", {".gitattributes": "*.py -diff\n", "src/old.py": f"{BAD}then = utcnow()\n"})
+    assert places(strict, "HEAD", code=1) == [("src/old.py", 2)]
+    assert "main..HEAD" in strict.brain("check", "main", code=1).err
 
 
 @pytest.mark.parametrize("pattern", ["(", "(a|aa)+$", "x{99999999}", ".*"])
@@ -110,6 +120,11 @@ def test_lint(repo):
         sorted(rule for _, rule in found) == "alias check conflict cycle label link orphan schema scope secret".split()
     )
     assert {("e", "secret"), ("f", "scope"), ("g", "orphan"), ("i", "conflict")} <= found
+
+
+def test_lint_notices_a_misspelt_key(repo):
+    repo.entry("a", "A", kind="note", path=["src"], forbid="x", owner="ops")
+    assert [one["message"][-8:] for one in repo.json("lint")["findings"]] == ["`paths`?", "`check`?"]
 
 
 def test_fix_normalises_and_keeps_the_rest(repo):

@@ -88,6 +88,14 @@ def test_impact(app, target):
     )
 
 
+def test_a_re_export_is_followed_and_a_local_function_is_not_called_from_outside(plain):
+    files = {"app/__init__.py": "from .util import helper\n", "use.py": "import app\napp.helper()\n"}
+    plain.commit("Add", PROJECTS["python"] | files | {"t.py": "def test():\n    def helper():\n        pass\n"})
+    found = plain.json("code", "callers", "helper")["edges"]
+    assert {(edge["callee"]["path"], edge["by_name"]) for edge in found} == {("app/util.py", False)}
+    assert len(found) == 2
+
+
 def test_topic(app):
     app.entry("word", "Reservoir", "Open connections.", "term", aliases=["pool"])
     app.entry("section", "How pools are shared", kind="guide")

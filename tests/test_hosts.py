@@ -55,6 +55,13 @@ def test_a_shared_file_stays_for_the_other_host(repo):
     repo.brain("setup", "--agent", "claude", "--agent", "vscode")
     repo.brain("uninstall", "--agent", "claude")
     assert repo.json("status")["hosts"] == {"copilot": "project"}
+    repo.brain("setup", "--agent", "claude")
+    repo.commit_all()
+    teammate = repo.clone("teammate")
+    teammate.brain("uninstall", "--agent", "copilot")
+    assert teammate.json("status")["hosts"] == {"claude": "project"}
+    teammate.write(".claude/settings.json", "{")
+    assert "Claude Code: .claude/settings.json cannot be changed" in teammate.brain("doctor", code=1).out
 
 
 @pytest.mark.parametrize("text", ['{"hooks": ', '{"hooks": []}', "[]", '{"hooks": {"SessionStart": 3}}'])

@@ -33,6 +33,7 @@ def served(clone, *args):
         ("query the rows of a workspace", ["lease", "word"]),
         ("isolation of rows", ["lease", "word"]),
         ("重试上传", ["cjk"]),
+        ("why does @src/pool.py do this?", ["pool"]),
         ("thanks, go ahead", []),
         ("What can I cook in an hour with eggs and spinach?", []),
         ("Center the pricing cards on the landing page", []),

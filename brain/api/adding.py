@@ -6,6 +6,8 @@ from brain.api.aftermath import re_exports
 from brain.api.pending import at_desk
 from brain.api.project import Project
 from brain.api.proposing import check_of
+from brain.code import anchors
+from brain.code.whereabouts import Whereabouts
 from brain.model.candidate import Candidate
 from brain.model.entry import SCOPES, Entry, Scope, kind_named, utc_date
 from brain.model.errors import BrainError, UsageError
@@ -42,4 +44,12 @@ def add(project: Project, entry: Entry, *, scope: Scope = "repo") -> gate.Promot
         result.warnings += [
             c.detail for c in queued.concerns or [] if c.condition in ("paths", "redacted", "look-alike")
         ]
+        with Whereabouts(project.places) as where:
+            lost = [
+                one
+                for entry in result.entries
+                for one in anchors.judge(where, entry).having("gone")
+                if one.field == "symbols"
+            ]
+        result.warnings += [f"the code has no symbol {one.old}" for one in lost]
         return result

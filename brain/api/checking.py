@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 from brain.api.project import Project
 from brain.api.reading import opened, settings_of
+from brain.code.languages import language_of
 from brain.code.whereabouts import Whereabouts
 from brain.model.entry import Entry
 from brain.model.errors import UsageError
-from brain.recall import searching
 from brain.store.lookup import Lookup
+from brain.store.places import FOLDER
 
 if TYPE_CHECKING:
     from brain.code.checks import Added, Violation
@@ -34,13 +35,22 @@ def check(project: Project, revisions: str | None = None, *, staged: bool = Fals
         raise UsageError("Give either --staged or a range, not both.")
     project.places.check()
     repo = project.places.repo
-    added = {change.path: change.added for change in commits.difference(repo, revisions, staged=staged)}
+    added = {
+        change.path: change.added for change in commits.difference(repo, revisions, staged=staged, is_text=language_of)
+    }
     if not staged and not revisions:
         with Whereabouts(project.places) as where:
             for path in set(repo.files(untracked=True)).difference(repo.files()):
                 data = where.read(path)
                 added[path] = [] if b"\0" in data else list(enumerate(data.decode(errors="replace").splitlines(), 1))
-    return _run(project, added, whole=True)
+    result = _run(project, added, whole=True)
+    if revisions in repo.branches():
+        result.warnings.append(
+            f"Only the last commit of {revisions} was checked. For what this branch adds: {revisions}..HEAD"
+        )
+    if staged and repo.ask("diff", "--name-only", "--diff-filter=MD", "--", FOLDER):
+        result.warnings.append(f"{FOLDER}/ has changes that are not staged. The checks are the work tree's.")
+    return result
 
 
 def check_edit(project: Project, added: "Added") -> Checked:
@@ -66,9 +76,8 @@ def _run(project: Project, added: "Added", *, whole: bool) -> Checked:
         entries = (
             found if whole else [replace(e, check={"forbid": e.check["forbid"]}) for e in found if "forbid" in e.check]
         )
-        outcome = checks.run(entries, added)
-        paths = vetter.with_former_names(list(added)[:_ADVISED_FILES]) if whole else []
-        on_code = vetter.sound(lookup.entries(row for path in paths for row in searching.for_path(lookup, path)))
+        outcome = checks.run(entries, added, vetter.where.exists)
+        on_code = vetter.sound(lookup.entries(vetter.on_paths(lookup, list(added)[:_ADVISED_FILES] if whole else [])))
         advice = [entry for entry in on_code if not entry.check and entry.kind != "plan"]
         skipped = [f"Its check, if it has one, was skipped: {problem}." for problem in index.problems()]
         return Checked(outcome.violations, advice, len(added), len(entries), [*outcome.warnings, *skipped])

@@ -14,8 +14,9 @@ from brain.code.whereabouts import answers_to, last_part
 from brain.git import commits
 from brain.model.entry import Entry
 from brain.model.errors import UsageError
+from brain.model.paths import is_glob
 from brain.model.text import counted
-from brain.recall import ranking, searching
+from brain.recall import ranking
 from brain.recall.vetting import Vetter
 from brain.store.lookup import Lookup
 
@@ -62,9 +63,7 @@ def governing(lookup: Lookup, vetter: Vetter, paths: list[str], symbols: list[De
             for name in entry.symbols
         )
 
-    on_paths = lookup.entries(
-        row for path in vetter.with_former_names(paths) for row in searching.for_path(lookup, path)
-    )
+    on_paths = lookup.entries(vetter.on_paths(lookup, paths))
     return list({entry.key: entry for entry in vetter.sound([*filter(on_one, named), *on_paths])}.values())
 
 
@@ -116,6 +115,8 @@ def preflight(project: Project, paths: Paths = (), *, intent: str = "") -> Prefl
     wanted, result = project.relatives(paths), Preflight()
     if not wanted and not intent.strip():
         raise UsageError("Name the paths that you will change, or say what you intend.")
+    missing = [path for path in wanted if not is_glob(path) and not project.places.repo.path(path).exists()]
+    result.warnings += [f"{path} does not exist yet." for path in missing]
     with opened(project) as (index, vetter):
         lookup = Lookup(index)
         meaning = meaning_of(project, settings_of(project), lookup, intent, result.warnings)

@@ -80,9 +80,9 @@ def _select(
         if query is not None:
             rows = searching.for_query(lookup, query, meaning_of(project, settings, lookup, query, warnings))
         elif path is not None:
-            rows = [row for name in vetter.with_former_names([path]) for row in searching.for_path(lookup, name)]
+            rows = vetter.on_paths(lookup, [path])
         keys = index.keys(status=None if status == "all" else status, kind=wanted_kind, tag=tag, among=rows)
-        entries = [vetter.marked(entry) for entry in index.load(list(dict.fromkeys(keys))[:limit])]
+        entries = [vetter.marked(entry) for entry in index.load(keys[:limit])]
         return Entries(entries, len(keys) - len(entries), index.problems(), warnings)
 
 

@@ -25,12 +25,10 @@ def listing(found: "api.Entries", if_empty: str) -> Iterator[str]:
 
 def served(answer: "api.Answer", *, explain: bool) -> Iterator[str]:
     yield from [answer.context] if answer.context else []
-    if explain:
-        yield from (
-            ["", "Why:", *(f"  {id_}  {why}" for id_, why in answer.why.items())]
-            if answer.why
-            else ["Nothing is served."]
-        )
+    if explain and answer.why:
+        yield from ("", "Why:", *(f"  {id_}  {why}" for id_, why in answer.why.items()))
+    elif explain:
+        yield "Nothing is served." + (f" {answer.withheld} withheld: the code is gone." if answer.withheld else "")
 
 
 def changes(found: "api.Diff") -> Iterator[str]:

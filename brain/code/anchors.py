@@ -103,6 +103,7 @@ def _anchored(where: Whereabouts, anchor: str, then: str) -> Finding:
     for other in where.mentioning(name, now or path):  # it may have moved to another file
         print_ = where.prints(other, name).get(name) if language_of(other) else None
         if print_ and (fingerprint.likeness(then, print_) or 0) >= 0.75:
+            where.note_arrival(other, name)
             return Finding("symbols", anchor, "moved", f"{other}::{name}", print_)
     if now and (twin := where.twin(now, then)):
         fate = "moved" if last_part(twin) == last_part(name) else "renamed"  # the first, if only its class was

@@ -1,6 +1,6 @@
 """Running entries' checks on the lines that a change adds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import regex
@@ -46,7 +46,7 @@ def fault(pattern: str) -> str:
         return f"it is not a valid pattern ({error})"
 
 
-def run(entries: Sequence[Entry], added: Added) -> Outcome:
+def run(entries: Sequence[Entry], added: Added, exists: Callable[[str], bool]) -> Outcome:
     outcome = Outcome()
     for entry in entries:
         own = entry.source.get("file") if entry.imported else None  # a rule's own file has to name what it forbids
@@ -63,7 +63,7 @@ def run(entries: Sequence[Entry], added: Added) -> Outcome:
                 why = f"it took over {_SECONDS} s on one line"
             outcome.warnings += [f"The check of entry {entry.id} was skipped: {why}."] if why else []
         needed = entry.check.get("requires")
-        if needed and paths and not any(covers(needed, path) for path in added):
+        if needed and paths and not any(covers(needed, path) and (added[path] or exists(path)) for path in added):
             line = next((number for number, _ in added[paths[0]]), 1)
             outcome.violations.append(Violation(paths[0], line, f"a change here needs one in {needed}", entry))
     return outcome

@@ -1,6 +1,7 @@
 """Who calls what. Without types, a call is tied to a definition by scope and imports, or else only by its name."""
 
 import posixpath
+import re
 from dataclasses import dataclass
 from functools import cache
 
@@ -9,6 +10,7 @@ from brain.code.languages import language_of
 from brain.code.whereabouts import last_part
 
 _SELF = ("self", "this", "cls", "Self")
+_FRONT = re.compile(r"(?:^|/)(?:__init__\.py|index\.[jt]sx?|mod\.rs|lib\.rs)$")
 _MAX_NAMESAKES = 3  # with more, a guess at what a call means is no help
 
 
@@ -24,8 +26,20 @@ class Edge:
 class Edges:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self._needs = cache(lambda path: set(graph.needs(path)))
+        self._needs = cache(self._imported)
         self._named = cache(graph.named)
+
+    def _imported(self, path: str) -> set[str]:
+        """With what a package's front file imports, as it often does so only to pass it on."""
+        direct = self.graph.needs(path)
+        return {*direct, *(one for front in direct if _FRONT.search(front) for one in self.graph.needs(front))}
+
+    def _is_local(self, one: Definition) -> bool:
+        """Whether it is defined straight inside a function, where nothing else can call it."""
+        owner = one.name.rpartition(".")[0]
+        return bool(owner) and any(
+            o.kind == "function" and (o.path, o.name) == (one.path, owner) for o in self._named(owner)
+        )
 
     def callers(self, target: Definition) -> list[Edge]:
         query = "SELECT caller, path, line, name, receiver FROM calls JOIN files ON id = file WHERE name = ?"
@@ -55,6 +69,7 @@ class Edges:
         sure = [one for one in sure if one.path == path] or sure
         # A bare call cannot mean another class's method, except where methods are inherited without `self`.
         possible = [one for one in options if receiver or "." not in one.name or family in ("java", "c")]
+        possible = [one for one in possible if not self._is_local(one)]
         # `runner.invoke` is more likely `CliRunner`'s; and a name that many have means little without an import.
         hint = receiver.strip("_").lower().replace("_", "")
         possible = [one for one in possible if hint and one.name.rpartition(".")[0].lower().endswith(hint)] or possible
@@ -75,4 +90,6 @@ class Edges:
         if not receiver:
             return visible and (not owner or (inside and (family in ("java", "c") or same_file)))
         module = posixpath.basename(posixpath.dirname(one.path) if family == "go" else stem)
-        return visible and receiver == (last_part(owner) if owner else module)
+        return visible and receiver in (
+            [last_part(owner)] if owner else [module, posixpath.basename(posixpath.dirname(stem))]
+        )

@@ -96,6 +96,16 @@ class Whereabouts:
             if old != new and f"{path}/".startswith(f"{new}/") and not self.exists(old)
         ]
 
+    def note_arrival(self, path: str, name: str) -> None:
+        self._remembered(["arrived", path, name], "-", lambda: name)
+
+    def arrivals(self, path: str) -> list[str]:
+        """The anchored symbols that have been seen to move into this file."""
+        start = json.dumps(["arrived", path, ""])[:-3]
+        query = "SELECT answer FROM answers WHERE question > ?1 AND question < ?1 || '~'"
+        rows = self._cache.use(lambda db: db.execute(query, [start]).fetchall()) if self._file.exists() else []
+        return [json.loads(name) for (name,) in rows]
+
     def why_absent(self, path: str) -> str:
         """`ignored` by git, `never` there, or `deleted`."""
 

@@ -7,7 +7,7 @@ import datetime
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import IO, Any
@@ -52,6 +52,7 @@ class FileChange:
     added: list[tuple[int, str]]  # line number and text
     removed: list[str]
     spans: list[tuple[int, int]] = field(default_factory=list)  # the first and last line of each hunk, afterwards
+    binary: bool = False
 
 
 @contextmanager
@@ -179,8 +180,13 @@ def changes(repo: Repo, commit: Commit, pattern: str = "") -> list[FileChange]:
     return _parsed(patch[: patch.rfind(b"\ndiff --git ") + 1] if len(patch) == MAX_DIFF else patch)
 
 
-def difference(repo: Repo, revisions: str | None, *, staged: bool = False) -> list[FileChange]:
-    """What a commit or a range changes; or else what is staged, or all that is not committed."""
+def difference(
+    repo: Repo, revisions: str | None, *, staged: bool = False, is_text: Callable[[str], object] = lambda _: False
+) -> list[FileChange]:
+    """What a commit or a range changes; or else what is staged, or all that is not committed.
+
+    A file that `is_text` is read even where an attribute tells git that it is binary.
+    """
     if revisions:
         hashes = resolve(repo, revisions)
         if ".." not in revisions:
@@ -190,8 +196,16 @@ def difference(repo: Repo, revisions: str | None, *, staged: bool = False) -> li
             between = [re.sub(r"\.{2,3}", "...", revisions)]
     else:
         between = ["--cached"] if staged else [repo.head() or repo.run("hash-object", "-t", "tree", "--stdin")]
+    found = _diff(repo, *between, "--")
+    hidden = [change.path for change in found if change.binary and is_text(change.path)]
+    return [change for change in found if change.path not in hidden] + (
+        _diff(repo, "--text", *between, "--", *hidden) if hidden else []
+    )
+
+
+def _diff(repo: Repo, *what: str) -> list[FileChange]:
     shape = ("--unified=0", "--find-renames", "--src-prefix=a/", "--dst-prefix=b/", "--no-color", "--no-ext-diff")
-    with _stream(repo, "diff", *shape, "--no-textconv", "--no-relative", "--submodule=short", *between, "--") as out:
+    with _stream(repo, "diff", *shape, "--no-textconv", "--no-relative", "--submodule=short", *what) as out:
         patch = out.read(MAX_CHECKED + 1)
     if len(patch) > MAX_CHECKED:
         raise BrainError(f"The change is larger than {MAX_CHECKED // 10**6} MB.", "Look at a part of it at a time.")
@@ -209,6 +223,7 @@ def _parsed(patch: bytes) -> list[FileChange]:
             [(line.target_line_no or 0, line.value.rstrip("\r\n")) for hunk in file for line in hunk if line.is_added],
             [line.value.rstrip("\r\n") for hunk in file for line in hunk if line.is_removed],
             [(hunk.target_start, hunk.target_start + max(hunk.target_length - 1, 0)) for hunk in file],
+            file.is_binary_file,
         )
         for file in parsed
     ]

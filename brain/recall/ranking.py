@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from brain.recall.signals import Signals
+from brain.recall.vocabulary import UNKNOWN, commonness
 from brain.store.lookup import Lookup, Outline
 
 # An entry's log-odds of being the one that a task needs.
@@ -105,10 +106,10 @@ def _above_floor(signals: Signals, row: int) -> bool:
     has_all = signals.scores["count"].get(row, 0.0) >= max(needed, 2)
     in_title = signals.scores["title"].get(row, 0.0) >= max(sum(signals.rarity.values()) * 0.4, 4.0)
     odds = sum(FLOOR[name] * value for name, value in floor_features(signals, row).items())
-    own = sum(
-        row in found and len(found) <= 2 and word in signals.in_title[row] for word, found in signals.words.items()
-    )
-    singled_out = signals.lookup.size <= _SMALL and own >= max(needed / 4, signals.strange / 2)
+    own = [word for word in signals.in_title[row] if row in signals.words[word] and len(signals.words[word]) <= 2]
+    # An everyday word among strange ones is chance. A strange one is a name, or the task is in another language.
+    telling = sum(1 + (commonness(word) == UNKNOWN) for word in own)
+    singled_out = signals.lookup.size <= _SMALL and len(own) >= needed / 4 and telling > signals.strange / 2
     return odds > 0 or has_all or (in_title and len(signals.words) <= 3) or singled_out
 
 

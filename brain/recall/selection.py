@@ -60,9 +60,11 @@ class Selection:
             # A path in the task is a path, and its folders' names say nothing.
             if ".." not in (path := word.lstrip("@").removeprefix("./")) and self.vetter.where.exists(path):
                 task, paths = task.replace(word, " "), [*paths, path]
+        moved = self.lookup.keys(self.vetter.moved_to(self.lookup, paths[:MAX_PATHS])).values()
         paths = self.vetter.with_former_names(paths[:MAX_PATHS])
         found = ranking.for_task(self.lookup, task, paths, self.request.meaning) if task or paths else []
         self.why = {match.key: match.why if asked else f"by the branch and its changes: {match.why}" for match in found}
+        self.why = dict.fromkeys(moved, "its code has moved here") | self.why
         if not asked and self.request.padded:
             for key in index.served(limit=_MOST):
                 self.why.setdefault(key, "it is among the weightiest and newest")

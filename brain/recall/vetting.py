@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from brain.code import anchors
-from brain.code.whereabouts import Whereabouts
+from brain.code.whereabouts import Whereabouts, last_part
 from brain.model.entry import Entry
+from brain.recall.searching import for_path
+from brain.store.lookup import Lookup
 
 
 class Vetter:
@@ -19,10 +21,11 @@ class Vetter:
         if entry.key not in self._vetted:
             verdict = anchors.judge(self.where, entry) if entry.status == "active" else anchors.Verdict([])
             self.withheld |= {entry.key} if verdict.dead else set()
-            moved = {finding.old: finding.new for finding in verdict.having("moved")}
-            self._vetted[entry.key] = replace(
-                entry, stale=verdict.warning, paths=[moved.get(p, p) for p in entry.paths]
-            )
+            moves = verdict.having("moved")
+            renamed = {finding.old: finding.new for finding in moves}
+            paths = [renamed.get(path, path) for path in entry.paths]
+            paths += [finding.new.partition("::")[0] for finding in moves if finding.field == "symbols" and paths]
+            self._vetted[entry.key] = replace(entry, stale=verdict.warning, paths=list(dict.fromkeys(paths)))
         return self._vetted[entry.key]
 
     def sound(self, entries: Iterable[Entry]) -> Iterator[Entry]:
@@ -31,3 +34,20 @@ class Vetter:
     def with_former_names(self, paths: Iterable[str]) -> list[str]:
         """Entries name a renamed file as it was, until a person approves the new name."""
         return [name for path in paths for name in (path, *self.where.former_names(path))]
+
+    def moved_to(self, lookup: Lookup, paths: Iterable[str]) -> list[int]:
+        """The rows of the entries whose symbols have moved into these files."""
+        arrived = [
+            (path, row)
+            for path in paths
+            for name in self.where.arrivals(path)
+            for row in lookup.naming("symbol", last_part(name))
+        ]
+        return [
+            row for path, row in arrived if any(path in self.marked(entry).paths for entry in lookup.entries([row]))
+        ]
+
+    def on_paths(self, lookup: Lookup, paths: list[str]) -> list[int]:
+        """The rows about these paths, under their present or former names."""
+        named = [row for path in self.with_former_names(paths) for row in for_path(lookup, path)]
+        return list(dict.fromkeys([*self.moved_to(lookup, paths), *named]))

@@ -1,5 +1,6 @@
 """Finding what is wrong with the entry files, and normalising what can be mended without changing their meaning."""
 
+import difflib
 import graphlib
 from collections import defaultdict
 from collections.abc import Iterator
@@ -109,6 +110,11 @@ def _own(desk: Desk, entry: Entry, shares: dict[str, float], *, linked: bool) ->
         yield Lint(file, "secret", "it seems to hold a credential; take it out, and revoke it")
     if "forbid" in entry.check and (fault := checks.fault(entry.check["forbid"])):
         yield Lint(file, "check", f"its check is never run: {fault}")
+    for key in (key for key in entry_format.load_fields(entry_format.split(text)[0]) if key not in vars(entry)):
+        meant = (
+            ["check"] if key in ("forbid", "requires") else difflib.get_close_matches(key.lower(), vars(entry), 1, 0.8)
+        )
+        yield from (Lint(file, "schema", f"`{key}` has no effect; did you mean `{name}`?", "warning") for name in meant)
     if normalised(entry, data) != data.replace(b"\r\n", b"\n"):
         yield Lint(file, "form", "it is not in the usual form; --fix mends that", "warning")
     if entry.status != "active" or entry.always or entry.kind not in ("decision", "gotcha", "convention", "pattern"):

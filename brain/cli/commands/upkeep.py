@@ -74,4 +74,10 @@ def guide_init(dry_run: DryRun = False, form: Form = "text") -> None:
 def guide_list(form: Form = "text") -> None:
     """List the sections, and say which are stale."""
     found = api.guide_sections(api.open_project())
-    output.report(found, form, lambda found: entry_views.listing(found, "There is no guide yet: brain guide init"))
+    output.report(
+        found,
+        form,
+        lambda found: entry_views.listing(
+            found, "There is no guide yet. `brain guide init` proposes one for `brain review`."
+        ),
+    )
