@@ -1,5 +1,7 @@
 """Letting a person edit an entry in their editor."""
 
+from __future__ import annotations  # naming a result of the library would import its module
+
 import os
 import shlex
 import subprocess

@@ -1,8 +1,10 @@
 """The entry point."""
 
+import gc
 import io
 import os
 import sys
+from contextlib import suppress
 from itertools import pairwise
 from typing import NoReturn
 
@@ -18,6 +20,13 @@ def run() -> NoReturn:
             # Programs expect UTF-8. Only a terminal that says it wants something else gets that.
             wanted = stream.encoding if stream.isatty() and stream.encoding != "ascii" else "utf-8"
             stream.reconfigure(encoding=wanted, errors="replace")
+    if sys.argv[1:2] and sys.argv[1] in (*fast.COMMANDS, "hook"):
+        # A warm read is over before its garbage matters, and tidying up would be a tenth of its time.
+        gc.disable()
+        code = main(sys.argv[1:])
+        with suppress(OSError, ValueError):
+            sys.stdout.flush()
+        os._exit(code)
     sys.exit(main(sys.argv[1:]))
 
 

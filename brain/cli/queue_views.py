@@ -1,5 +1,7 @@
 """Candidates, and decisions on them, as text for a person. An agent may read it too, so it never suggests approving."""
 
+from __future__ import annotations  # naming a result of the library would import its module
+
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby

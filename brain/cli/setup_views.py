@@ -1,5 +1,7 @@
 """Set-up, status and settings as text for a person."""
 
+from __future__ import annotations  # naming a result of the library would import its module
+
 import textwrap
 from collections.abc import Iterator
 

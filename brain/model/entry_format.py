@@ -54,6 +54,8 @@ def load_fields(header: str) -> dict[str, Any]:
 
 def _check_shape(header: str) -> None:
     """Refuse, before anything is built, the YAML that can take unbounded memory or stack."""
+    if "*" not in header and sum(map(header.count, "[{-?:")) <= MAX_NESTING:  # each level needs one of these
+        return
     depth = 0
     for event in yaml.parse(header, Loader=_LOADER):
         if isinstance(event, yaml.AliasEvent):

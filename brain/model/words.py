@@ -6,6 +6,8 @@ from functools import lru_cache
 
 CJK = r"\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\u0e00-\u0e7f"
 
+_CASE_CHANGE = re.compile(r"(?=[A-Z])(?:(?<=[a-z0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2}))")
+_MIXED_CASE = re.compile(r"(?<![A-Za-z0-9])(?=[A-Z]*+[a-z0-9]++[A-Z])[A-Za-z0-9]+")
 STOP_WORDS = frozenset(
     """a about after all also an and any are as at be because been before being but by can could did do does
     each for from had has have he her here his how i if in into is it its just let me more most my of on or our
@@ -16,7 +18,7 @@ STOP_WORDS = frozenset(
 
 def words(text: str) -> list[str]:
     """Lower-case words in order: identifiers split at case changes, unspaced scripts as overlapping pairs."""
-    text = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", text)
+    text = text if text.islower() else _CASE_CHANGE.sub(" ", text)
     if text.isascii():
         return re.findall(r"[a-z0-9]+", text.lower())
     found: list[str] = []
@@ -29,7 +31,7 @@ def words(text: str) -> list[str]:
 
 def index_words(text: str) -> str:
     """The words to index: `words`, then mixed-case identifiers whole, so that `github` finds `GitHub`."""
-    whole = [name.lower() for name in re.findall(r"[A-Za-z0-9]+", text) if re.search("[a-z0-9][A-Z]", name)]
+    whole = [name.lower() for name in _MIXED_CASE.findall(text)] if not text.islower() else []
     return " ".join(words(text) + whole)
 
 

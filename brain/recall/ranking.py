@@ -109,7 +109,7 @@ def _above_floor(signals: Signals, row: int) -> bool:
     own = [word for word in signals.in_title[row] if row in signals.words[word] and len(signals.words[word]) <= 2]
     # An everyday word among strange ones is chance. A strange one is a name, or the task is in another language.
     telling = sum(1 + (commonness(word) == UNKNOWN) for word in own)
-    singled_out = signals.lookup.size <= _SMALL and len(own) >= needed / 4 and telling > signals.strange / 2
+    singled_out = signals.lookup.size <= _SMALL and telling >= needed / 3 and telling > signals.strange / 2
     return odds > 0 or has_all or (in_title and len(signals.words) <= 3) or singled_out
 
 

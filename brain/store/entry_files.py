@@ -1,8 +1,12 @@
 """Finding, reading and naming entry files."""
 
 import os
+import re
 from dataclasses import replace
+from functools import partial
+from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from brain.model.entry import KINDS, Entry, Scope, kind_named
 from brain.model.errors import BrainError
@@ -10,6 +14,9 @@ from brain.model.text import decode, repair, slug
 from brain.store.places import Places
 
 MAX_BYTES = 1_000_000
+_ENTRY_NAME = re.compile(
+    r"(?<![^/])(?!\.|readme\.md(?:/|\Z))[^/]++(?<=\.md)", re.IGNORECASE
+)  # among names with slashes between
 
 
 def digest(data: bytes) -> str:
@@ -22,46 +29,50 @@ def name_for(entry: Entry) -> str:
     return f"{entry.kind}s/{slug(entry.title) or entry.kind}-{entry.id}.md"
 
 
-def scan(folder: Path) -> dict[str, os.stat_result]:
-    """Each entry file's name below a scope's folder, and its status. Links are listed but never followed."""
-    found = {}
+class Listing(NamedTuple):
+    below: str  # the scope's folder, ending in a slash; empty for a link or a folder that cannot be read
+    names: list[str]
+    stats: list[os.stat_result]
+
+
+def scan(folder: Path) -> list[Listing]:
+    """The entry files below a scope's folder, and their statuses. Links are listed but never followed."""
+    found = []
     todo = [f"{kind}s" for kind in KINDS] if folder.exists() else []
     while todo:
         below = todo.pop()
         path = os.path.join(folder, below)
         try:
             if os.path.islink(path):
-                found[below] = os.lstat(path)
-            else:
-                todo += _list(path, below, found)
+                found.append(Listing("", [below], [os.lstat(path)]))
+                continue
+            names, stats, folders = _list(path)
+            found.append(Listing(f"{below}/", names, stats))
+            todo += [f"{below}/{name}" for name in folders]
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError:
-            found[below] = os.lstat(path)  # reading it fails again, and then says why
+            found.append(Listing("", [below], [os.lstat(path)]))  # reading it fails again, and then says why
     return found
 
 
-def _list(path: str, below: str, found: dict[str, os.stat_result]) -> list[str]:
-    """Add a folder's files to `found`, and return its folders. With a large memory, this is most of a read's time."""
-    folders = []
-    handle = os.open(path, os.O_RDONLY | os.O_DIRECTORY) if os.scandir in os.supports_fd else None  # shorter lookups
+def _list(path: str) -> tuple[list[str], list[os.stat_result], list[str]]:
+    """A folder's entry files, their statuses, and its folders. With a large memory, this is most of a read's time."""
+    with os.scandir(path) as listing:
+        items = list(listing)
+    folders = [item.name for item in items if item.is_dir(follow_symlinks=False)]
+    others = {*folders}
+    names = [name for name in _ENTRY_NAME.findall("/".join(map(attrgetter("name"), items))) if name not in others]
+    handle = os.open(path, os.O_RDONLY) if os.stat in os.supports_dir_fd else None  # it makes each lookup shorter
     try:
-        with os.scandir(path if handle is None else handle) as listing:
-            for item in listing:
-                name = item.name
-                if name[0] == ".":
-                    continue
-                if item.is_dir(follow_symlinks=False):
-                    folders.append(f"{below}/{name}")
-                elif name[-3:].lower() == ".md" and name.lower() != "readme.md":
-                    try:
-                        found[f"{below}/{name}"] = item.stat(follow_symlinks=False)
-                    except FileNotFoundError:  # a checkout is under way
-                        continue
+        paths = names if handle is not None else [os.path.join(path, name) for name in names]
+        stats = list(map(partial(os.lstat, dir_fd=handle), paths))
+    except FileNotFoundError:  # a checkout is under way
+        return _list(path)
     finally:
         if handle is not None:
             os.close(handle)
-    return folders
+    return names, stats, [name for name in folders if name[0] != "."]
 
 
 def strays(places: Places) -> list[str]:
@@ -73,12 +84,13 @@ def strays(places: Places) -> list[str]:
 
 def path_of(places: Places, scope: Scope, name: str) -> Path:
     """Where an entry file is. Raises if a link would lead a read or a write elsewhere."""
-    path = places.entries(scope)
+    path = os.fspath(places.entries(scope))
     for part in name.split("/"):
-        path /= part
-        if path.is_symlink():
-            raise BrainError(f"{places.shown(path)} is a link, which brain does not follow", "Replace it with a copy.")
-    return path
+        if os.path.islink(path := os.path.join(path, part)):
+            raise BrainError(
+                f"{places.shown(Path(path))} is a link, which brain does not follow", "Replace it with a copy."
+            )
+    return Path(path)
 
 
 def read_bytes(places: Places, scope: Scope, name: str) -> bytes:

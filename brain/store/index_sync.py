@@ -8,6 +8,7 @@ import re
 import sqlite3
 import time
 from collections import defaultdict
+from operator import attrgetter
 from typing import NamedTuple
 
 from brain.model.entry import SCOPES, Entry, Scope
@@ -85,7 +86,12 @@ def refresh(db: sqlite3.Connection, places: Places) -> None:
     with transaction(db):
         now = time.time_ns()
         scanned = _scan(places)  # again, so that a slow process cannot put back what a quicker one has replaced
-        found = {(scope, name): _seen(stat, now) for scope in SCOPES for name, stat in scanned[scope].items()}
+        found = {
+            (scope, below + name): _seen(stat, now)
+            for scope in SCOPES
+            for below, names, stats in scanned[scope]
+            for name, stat in zip(names, stats, strict=True)
+        }
         if known:
             _keep_history(db, now)
         rows = db.execute("SELECT scope, name, row, stamp, digest FROM files")
@@ -105,7 +111,7 @@ def refresh(db: sqlite3.Connection, places: Places) -> None:
         db.execute("INSERT INTO listing VALUES (?)", [_packed(scanned) if proven else None])
 
 
-def _scan(places: Places) -> dict[Scope, dict[str, os.stat_result]]:
+def _scan(places: Places) -> dict[Scope, list[entry_files.Listing]]:
     return {scope: entry_files.scan(places.entries(scope)) for scope in SCOPES}
 
 
@@ -115,11 +121,13 @@ def _seen(stat: os.stat_result, now: int) -> _Seen:
     return _Seen(stamp, stat.st_mtime_ns)
 
 
-def _packed(scanned: dict[Scope, dict[str, os.stat_result]]) -> bytes:
+def _packed(scanned: dict[Scope, list[entry_files.Listing]]) -> bytes:
     """All names and statuses, to be compared whole. Marshal's format 2 has no back references, so it is repeatable."""
+    status = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
     rows = [
-        ("\0".join(files), [(stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, stat.st_ino) for stat in files.values()])
-        for files in scanned.values()
+        (scope, below, "/".join(names), list(map(status, stats)))
+        for scope, listings in scanned.items()
+        for below, names, stats in listings
     ]
     return marshal.dumps(rows, 2)
 

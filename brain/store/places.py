@@ -30,7 +30,7 @@ def _user_folder(purpose: str, variable: str, default: str) -> Path:
 class Places:
     repo: Repo
 
-    @property
+    @cached_property
     def memory(self) -> Path:
         return self.repo.root / FOLDER
 

@@ -64,7 +64,7 @@ def export(
     raise typer.Exit(check and bool(result.changed))
 
 
-def _exported(result: api.Exported) -> Iterator[str]:
+def _exported(result: "api.Exported") -> Iterator[str]:
     yield from (f"{'out of date' if result.check else 'updated'}  {file}" for file in result.changed)
     for target, count in result.exported.items():
         own = f"; {result.native[target]} more came from files that it already has" if result.native[target] else ""

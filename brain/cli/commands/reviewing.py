@@ -95,7 +95,7 @@ def promote_candidates(form: Form = "text") -> None:
     raise typer.Exit(bool(result.refused))
 
 
-def _report_written(entries: list[api.Entry], verb: str, if_none: str, form: str) -> None:
+def _report_written(entries: "list[api.Entry]", verb: str, if_none: str, form: str) -> None:
     lines = [f"{verb}  {line(entry.id, entry)}" for entry in entries]
     to_commit = ["", "To commit:", f"    {queue_views.COMMIT_HINT}"] if any(e.scope == "repo" for e in entries) else []
     output.report({"entries": entries}, form, lambda _: [*lines, *to_commit] or [if_none])

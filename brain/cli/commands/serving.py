@@ -1,5 +1,6 @@
 """Commands that serve agents."""
 
+import gc
 from functools import partial
 from typing import Annotated, Literal
 
@@ -98,4 +99,6 @@ def mcp() -> None:
     """Serve memory to an MCP client over standard input and output."""
     from brain.mcp.server import build
 
-    build().run()
+    server = build()
+    gc.freeze()  # otherwise the collector walks all of the SDK's objects during one search in twenty
+    server.run()

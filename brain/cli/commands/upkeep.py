@@ -26,7 +26,7 @@ def sweep(
     raise typer.Exit(check and bool(found.dead))
 
 
-def _dead(found: api.Swept) -> Iterator[str]:
+def _dead(found: "api.Swept") -> Iterator[str]:
     yield from (f"{one.id}  {one.title}\n    gone: {', '.join(one.gone)}" for one in found.dead)
     way_out = " `brain sweep` proposes corrections." if found.dead else ""
     yield f"{len(found.dead)} of {counted(found.entries_checked, 'entry', 'entries')} name code that is gone.{way_out}"
