@@ -196,3 +196,29 @@ async def test_skills_are_prompts_and_a_host_is_known_by_its_name(repo, mode):
             assert ("swallow" in await call(client, "brain_conversation_start")) == told
             assert len((await client.list_prompts()).prompts) == 8
             assert "the pool" in (await client.get_prompt("impact", {"about": "the pool"})).messages[0].content.text
+
+
+async def test_a_warm_server_sees_each_change_at_once(repo, tmp_path):
+    file = repo.entry("a", "Word0")
+    await anyio.sleep(2.1)  # a younger file is read again whatever its status says
+
+    def swap_the_store():
+        (repo.root / ".brain").rename(tmp_path / "old")
+        repo.entry("a", "Word3")
+
+    def write_through_a_hard_link():
+        (tmp_path / "link").write_text("---\ntitle: Word4\n---\n")
+
+    async with over_stdio(repo) as client:
+        changes = [
+            lambda: None,
+            lambda: repo.entry("a", "Word1"),
+            lambda: repo.entry("deep/b", "Word2"),
+            swap_the_store,
+        ]
+        for number, change in enumerate([*changes, write_through_a_hard_link]):
+            change()
+            if change is swap_the_store:
+                os.link(file, tmp_path / "link")
+            for _ in range(2):
+                assert f"Word{number}" in await call(client, "brain_search")

@@ -30,7 +30,7 @@ _HOMES = {
     "api.pending": "catch_up",
     "api.project": "Project log_failure open_project",
     "api.proposing": "Captured PassedOver capture capture_transcript extract_commit",
-    "api.reading": "Entries list_entries search show why",
+    "api.reading": "Entries keep_warm list_entries search show why",
     "api.reviewing": "Review approve approve_for_agent approve_together candidates_for_agent dismiss "
     "promote_candidates restore review revise share undo",
     "api.routes": "Route route skill_plan start",

@@ -47,6 +47,7 @@ from brain.api.proposing import capture as capture
 from brain.api.proposing import capture_transcript as capture_transcript
 from brain.api.proposing import extract_commit as extract_commit
 from brain.api.reading import Entries as Entries
+from brain.api.reading import keep_warm as keep_warm
 from brain.api.reading import list_entries as list_entries
 from brain.api.reading import search as search
 from brain.api.reading import show as show

@@ -12,7 +12,7 @@ from brain.model.errors import BrainError, UsageError
 from brain.model.settings import Settings, checked
 from brain.recall import searching
 from brain.recall.vetting import Vetter
-from brain.store import config
+from brain.store import config, entry_files
 from brain.store.index import Index
 from brain.store.lookup import Lookup
 
@@ -42,6 +42,11 @@ def opened(project: Project) -> Iterator[tuple[Index, Vetter]]:
     project.places.check()
     with Index(project.places) as index, Whereabouts(project.places) as where:
         yield index, Vetter(where)
+
+
+def keep_warm() -> None:
+    """For a process that reads many times: skip looking at files that the kernel says have not changed."""
+    entry_files.watch()
 
 
 def meaning_of(

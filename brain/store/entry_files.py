@@ -2,17 +2,23 @@
 
 import os
 import re
+import sys
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from brain.model.entry import KINDS, Entry, Scope, kind_named
 from brain.model.errors import BrainError
 from brain.model.text import decode, repair, slug
 from brain.store.places import Places
 
+if TYPE_CHECKING:
+    from brain.store.watching import Watcher
+
+_watchers: "list[Watcher]" = []  # at most one, for the whole process
 MAX_BYTES = 1_000_000
 _ENTRY_NAME = re.compile(
     r"(?<![^/])(?!\.|readme\.md(?:/|\Z))[^/]++(?<=\.md)", re.IGNORECASE
@@ -35,6 +41,15 @@ class Listing(NamedTuple):
     stats: list[os.stat_result]
 
 
+def watch() -> None:
+    """From now on, have the kernel say which folders need listing again, where it can."""
+    if sys.platform == "linux" and not _watchers:
+        from brain.store.watching import Watcher
+
+        with suppress(OSError):
+            _watchers.append(Watcher())
+
+
 def scan(folder: Path) -> list[Listing]:
     """The entry files below a scope's folder, and their statuses. Links are listed but never followed."""
     found = []
@@ -46,7 +61,7 @@ def scan(folder: Path) -> list[Listing]:
             if os.path.islink(path):
                 found.append(Listing("", [below], [os.lstat(path)]))
                 continue
-            names, stats, folders = _list(path)
+            names, stats, folders = _watchers[0].listed(path, _list) if _watchers else _list(path)
             found.append(Listing(f"{below}/", names, stats))
             todo += [f"{below}/{name}" for name in folders]
         except (FileNotFoundError, NotADirectoryError):

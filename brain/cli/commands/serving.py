@@ -100,5 +100,6 @@ def mcp() -> None:
     from brain.mcp.server import build
 
     server = build()
+    api.keep_warm()
     gc.freeze()  # otherwise the collector walks all of the SDK's objects during one search in twenty
     server.run()

@@ -1,0 +1,52 @@
+"""Sparing a long-running process the listing of a folder in which, the kernel says, nothing has happened.
+
+inotify queues its event before the write returns, so a read that first drains the queue still matches the files.
+It cannot see another machine's writes, so only folders on local file systems are watched, and only on Linux.
+"""
+
+import os
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+Listed = tuple[list[str], list[os.stat_result], list[str]]
+_LOCAL = ("ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "tmpfs", "overlay")
+
+
+def _is_local(path: str) -> bool:
+    mounts = [line.split()[1:3] for line in Path("/proc/self/mounts").read_text(errors="replace").splitlines()]
+    around = [(point.replace("\\040", " ").rstrip("/") + "/", kind) for point, kind in mounts]
+    nearest = sorted(
+        (mount for mount in around if f"{os.path.realpath(path)}/".startswith(mount[0])), key=lambda m: len(m[0])
+    )
+    return bool(nearest) and nearest[-1][1] in _LOCAL
+
+
+class Watcher:
+    def __init__(self) -> None:
+        from inotify_simple import INotify, flags, masks
+
+        self._events = INotify()
+        self._mask = masks.ALL_EVENTS & ~(flags.ACCESS | flags.OPEN | flags.CLOSE_NOWRITE)
+        self._lock = threading.Lock()
+        self._kept: dict[tuple[str, int, int], Listed] = {}
+
+    def listed(self, path: str, list_it: Callable[[str], Listed]) -> Listed:
+        with self._lock:
+            if self._events.read(timeout=0):
+                self._kept.clear()
+            folder = os.stat(path)
+            key = (path, folder.st_dev, folder.st_ino)  # a parent may have been swapped for another
+            if key in self._kept:
+                return self._kept[key]
+            watched = self._watch(path)  # first, so that a change during the listing is not missed
+            listing = list_it(path)
+            if watched and all(stat.st_nlink == 1 for stat in listing[1]):  # a hard link can be written elsewhere
+                self._kept[key] = listing
+            return listing
+
+    def _watch(self, path: str) -> bool:
+        try:
+            return _is_local(path) and bool(self._events.add_watch(path, self._mask))
+        except OSError:  # the user has run out of watches
+            return False
