@@ -364,3 +364,8 @@ def test_a_condition_stays_with_its_rules(repo):
 def test_a_records_status_in_other_places(repo, status):
     [record] = imported(repo, "adr/0003-kafka.md", f"# ADR-003: Use Kafka\n\n{status}\n\n## Decision\n\nWe will.")
     assert (record["title"], record["state"], record["body"]) == ("Use Kafka", "rejected", "We will.")
+
+
+def test_a_comment_that_is_never_closed_hides_nothing(repo):
+    text = "<!-- oops\n\n- Never swallow errors.\n\n<!-- Keep this short. -->\n"
+    assert "Never swallow errors" in titles(imported(repo, "AGENTS.md", text))[-1]

@@ -126,7 +126,9 @@ def _item(entry: Entry, *, where: bool) -> str:
     )
     paths = f" (in {', '.join(f'`{path}`' for path in entry.paths)})" if where and entry.paths else ""
     detail = "".join(f"\n  {line}".rstrip(" ") for line in entry.detail.split("\n")) if entry.detail else ""
-    detail = re.sub(r"(?<![\w\]])\[([^\]\n]+)\]\((?!\w+:)[^)\s]*\)", r"\1", detail)  # from here it would lead elsewhere
+    detail = re.sub(
+        r"(?<![\w\]])\[([^\[\]\n]+)\]\((?!\w+:)[^)\s]*\)", r"\1", detail
+    )  # from here it would lead elsewhere
     # Claude Code and Gemini would read `@path` as an order to load that file.
     return re.sub(
         r"(?s)(```.*?```|`[^`\n]*`)|(?<![\w`])(@[\w~./-]*\w)",

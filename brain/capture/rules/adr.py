@@ -20,7 +20,7 @@ _FACT = re.compile(
 _NUMBER = re.compile(r"(?:adr[-_ ]?)?0*(\d{1,5})(?!\d|-\d\d-\d\d)", re.IGNORECASE)
 _RELATION = re.compile(
     r"(?i)\b(super[sc]eded by|replaced by|super[sc]edes|replaces|amend(?:s|ed by)|relates to)\b\W{0,3}?"
-    r"((?:,? *(?:and )?(?:\[[^\]]*\]\([^)]*\)|(?:ADR)?[- #]?\d+))+)"
+    r"((?:,? *(?:and )?(?:\[[^\[\]]*\]\([^)]*\)|(?:ADR)?[- #]?\d+))+)"
 )
 _STATES: dict[str, tuple[str | None, Status]] = {
     r"super[sc]eded(?! by \W*$)|replaced by": ("accepted", "superseded"),
@@ -61,7 +61,7 @@ def read(path: str, fields: dict[str, Any], blocks: list[Block]) -> Record | Non
     body = "\n\n".join(filter(None, [decided, _rejected(parts, decided), *rest]))
     if not body:
         return None
-    said = re.sub(r"\[[^\]]*\]\([^)]*\)", "link", status)
+    said = re.sub(r"\[[^\[\]]*\]\([^)]*\)", "link", status)
     state, standing = next(
         (found for words, found in _STATES.items() if re.search(words, said, re.I)), (None, "active")
     )
@@ -119,7 +119,7 @@ def _links(path: str, text: str) -> dict[str, list[str]]:
     for words, targets in _RELATION.findall(text):
         replaces = re.match(r"(?i)super|replace", words)
         relation = "relates_to" if not replaces else "superseded_by" if words.lower().endswith("by") else "supersedes"
-        for file, number in re.findall(r"\[[^\]]*\]\(([^)#]*)[^)]*\)|0*(\d+)", targets):
+        for file, number in re.findall(r"\[[^\[\]]*\]\(([^)#]*)[^)]*\)|0*(\d+)", targets):
             name = posixpath.normpath(posixpath.join(posixpath.dirname(path), file)) if file else f"ADR-{number}"
             links.setdefault(relation, []).append(name)
     return links

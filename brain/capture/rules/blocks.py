@@ -18,7 +18,9 @@ LABEL_LEVEL = 7  # of a line that only acts as a heading
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["reference", "inline"])
 _FENCE = r"^[ \t]*(?P<fence>`{3,}|~{3,})[^`\n]*\n.*?(?:^[ \t]*(?P=fence)[`~]*[ \t]*$|\Z)"
-_HIDDEN = re.compile(rf"(?ms)(?P<code>{_FENCE}|`[^`\n]+`)|<!--.*?-->|\[?!\[[^\]\n]*\]\([^)\n]*\)(?:\]\([^)\n]*\))?")
+_HIDDEN = re.compile(
+    rf"(?ms)(?P<code>{_FENCE}|`[^`\n]+`)|<!--(?:(?!<!--).)*?-->|\[?!\[[^\[\]\n]*\]\([^)\n]*\)(?:\]\([^)\n]*\))?"
+)
 _TAG = re.compile(r"\s*<(/?)([A-Za-z][\w -]*?)(?: +[\w-]+=[^>]*)?/?>\s*")
 _ELEMENT = re.compile(r"\s*<([A-Za-z][\w-]*)(?: [^>]*)?>(.+)</\1>\s*")
 _HTML = frozenset("details summary div p br hr img a center sub sup span table tr td ul ol li picture source".split())
@@ -155,7 +157,7 @@ def closes_a_section(block: Block) -> bool:
 
 def plain(text: str) -> str:
     """One line without emphasis, link targets or leading ornaments. Code keeps its backticks."""
-    text = re.sub(r"\[([^\]]+)\]\([^)]*\)", r"\1", " ".join(text.split()))
+    text = re.sub(r"\[([^\[\]]+)\]\([^)]*\)", r"\1", " ".join(text.split()))
     text = re.sub(r"</?a(?: [^>]*)?>| ?\{#[\w-]+\}", "", text)
     text = re.sub(r"(`[^`]*`)|\*\*|(?<!\w)__(?=\w+ )|(?<=\w)__(?=[ :]|$)(?<!__init__)", lambda m: m[1] or "", text)
     return re.sub(r"^(?:\[[ xX]\] |[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]+ ?)", "", text).strip()

@@ -31,7 +31,7 @@ _GLOSSARY = re.compile(r"(?:^|/)(?:glossary|terminology|ubiquitous[-_]language)\
 _NOT_OURS = re.compile(r"(?:^|/)(?:node_modules|vendor|third[-_]party|testdata|(?:__)?fixtures(?:__)?|\.brain[^/]*)/")
 _TEMPLATE = re.compile(r"(?:^|[/_-])template\.\w+$", re.IGNORECASE)
 _IMPORT = re.compile(r"(?<![\w`@/])@((?:~|\.{1,2})?/?[\w.-]+(?:/[\w.-]+)*)")
-_CODE = re.compile(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`|<!--.*?-->")
+_CODE = re.compile(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`|<!--(?:(?!<!--).)*?-->")
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from brain.capture.rules.rule import Rule
 _FRAGMENT = 5  # words, at or under which an item says nothing alone
 _LONG_ROW = 18  # words
 _REFERENCE = re.compile(
-    r"(?:\*\*)?(?:\[?`[^`]+`(?:\]\([^)]*\))?[, ]*)+(?:\*\*)?\s*(?:[:：(→#]|[-—–]+ |$)|\[[^\]]+\]\(|\S+/\W"
+    r"(?:\*\*)?(?:\[?`[^`]+`(?:\]\([^)]*\))?[, ]*)+(?:\*\*)?\s*(?:[:：(→#]|[-—–]+ |$)|\[[^\[\]]+\]\(|\S+/\W"
 )
 _COMMAND = re.compile(r"[^`:：\n]{2,40}[:：]\W{0,3}`[^`]+`\s*(?:\(.*\))?\.?$")
 _SUBJECT = re.compile(r"[^:：]{2,40}[:：] ?[^:：.]+$")  # "packages/shared: common types", and then facts about it

@@ -22,7 +22,7 @@ _CONFIDENCE = 0.8  # the same for all, so that a file is reviewed in its order
 def read(tree: Tree, source: Source) -> list[Candidate]:
     """In the file's order, and without their dates, which cost a git call."""
     whole = tree.text(source.path)
-    if re.search(r"(?ms)^<{7} .*^>{7} ", re.sub(r"(?s)```.*?```", "", whole)):
+    if {"<", ">"} <= set(re.findall(r"(?m)^([<>])\1{6} ", re.sub(r"(?s)```.*?```", "", whole))):
         raise BrainError(f"{source.path} has merge conflict markers.")
     if source.path.endswith(".adoc"):
         whole = re.sub(r"(?m)^=+(?= )", lambda marks: "#" * len(marks[0]), whole)

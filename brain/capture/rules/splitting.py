@@ -122,11 +122,11 @@ def _is_one_topic(section: Section, own: list[Rule]) -> bool:
 
 def _without_boilerplate(block: Block) -> Block | None:
     if block.type == "list":
-        links = sum(bool(re.match(r"\[[^\]]+\]\(#|@\S+$", item.text)) for item in block.children)
+        links = sum(bool(re.match(r"\[[^\[\]]+\]\(#|@\S+$", item.text)) for item in block.children)
         return None if links > len(block.children) * 0.7 else block
     if block.type not in ("text", "quote"):
         return block
-    if re.fullmatch(r"(?:(?:see |read )?@\S+\s*)+|\[[^\]]+\]: \S+.*|\W*|\[TOC\]", block.text, re.IGNORECASE):
+    if re.fullmatch(r"(?:(?:see |read )?@\S+\s*)+|\[[^\[\]]+\]: \S+.*|\W*|\[TOC\]", block.text, re.IGNORECASE):
         return None
     said = sentences(block.text) if "\n" not in block.text else [block.text]
     kept = said
