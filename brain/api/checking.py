@@ -44,7 +44,7 @@ def check(project: Project, revisions: str | None = None, *, staged: bool = Fals
                 data = where.read(path)
                 added[path] = [] if b"\0" in data else list(enumerate(data.decode(errors="replace").splitlines(), 1))
     result = _run(project, added, whole=True)
-    if revisions in repo.branches():
+    if revisions and revisions in repo.branches():
         result.warnings.append(
             f"Only the last commit of {revisions} was checked. For what this branch adds: {revisions}..HEAD"
         )
