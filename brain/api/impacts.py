@@ -10,12 +10,13 @@ from brain.api.reading import meaning_of, opened, settings_of
 from brain.api.serving import Paths
 from brain.code.edges import Edge, Edges
 from brain.code.graph import Definition, Graph
-from brain.code.whereabouts import answers_to, last_part
+from brain.code.whereabouts import answers_to
 from brain.git import commits
 from brain.model.entry import Entry
 from brain.model.errors import UsageError
 from brain.model.paths import is_glob
 from brain.model.text import counted
+from brain.model.words import last_part
 from brain.recall import ranking
 from brain.recall.vetting import Vetter
 from brain.store.lookup import Lookup

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from brain.code.languages import language_of
 from brain.code.parsing import parse
-from brain.code.whereabouts import last_part, prints_in
+from brain.code.whereabouts import prints_in
 from brain.git.commits import FileChange
 from brain.git.repo import Repo
 from brain.model.candidate import Candidate
+from brain.model.words import last_part
 
 MAX_SYMBOLS = 3
 _SWEEPING = 8  # symbols; a change to more, none of which it names, is about the files

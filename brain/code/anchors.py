@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 
 from brain.code import fingerprint
 from brain.code.languages import language_of
-from brain.code.whereabouts import Whereabouts, answers_to, last_part
+from brain.code.whereabouts import Whereabouts, answers_to
 from brain.model.entry import Entry
 from brain.model.paths import is_glob
+from brain.model.words import last_part
 
 REWRITTEN = 0.4  # likeness, below which a symbol is no longer the code that the entry was about
 

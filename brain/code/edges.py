@@ -7,7 +7,7 @@ from functools import cache
 
 from brain.code.graph import Definition, Graph
 from brain.code.languages import language_of
-from brain.code.whereabouts import last_part
+from brain.model.words import last_part
 
 _SELF = ("self", "this", "cls", "Self")
 _FRONT = re.compile(r"(?:^|/)(?:__init__\.py|index\.[jt]sx?|mod\.rs|lib\.rs)$")

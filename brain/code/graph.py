@@ -12,9 +12,9 @@ from typing import Any, Self
 from brain.code.imports import Resolver
 from brain.code.languages import language_of
 from brain.code.parsing import MAX_BYTES, parse
-from brain.code.whereabouts import answers_to, last_part
+from brain.code.whereabouts import answers_to
 from brain.git.repo import Repo
-from brain.model.words import content_words, stem, words
+from brain.model.words import content_words, last_part, stem, words
 from brain.store.cache import Cache, transaction
 from brain.store.places import Places
 

@@ -13,6 +13,7 @@ from typing import Any, Self
 from brain.code import fingerprint
 from brain.code.languages import language_of
 from brain.git import renames
+from brain.model.words import last_part
 from brain.store.cache import Cache
 from brain.store.places import FOLDER, Places
 
@@ -21,10 +22,6 @@ _VERSION = 1  # raise it when parsing changes
 _SETTLED_NS = 2_000_000_000  # a younger file may change again without its status showing it
 _MAX_BYTES = 2_000_000
 _MAX_SEARCHED = 30  # files that mention a name
-
-
-def last_part(name: str) -> str:
-    return re.split(r"[.:#]", name.removesuffix("()"))[-1]
 
 
 def answers_to(symbol: str, name: str) -> bool:

@@ -49,3 +49,8 @@ def stem(word: str) -> str:
 def phrase(text: str) -> str:
     """Stems with a space on each side, so that one phrase is a substring of each text that says it."""
     return f" {' '.join(stem(word) for word in words(text) if word not in ('a', 'an', 'the'))} "
+
+
+def last_part(name: str) -> str:
+    """What a symbol is indexed and looked up by: `close` for `Pool.close`, `Pool::close` and `Pool#close()`."""
+    return re.split(r"[.:#]", name.removesuffix("()"))[-1]

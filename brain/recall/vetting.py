@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from brain.code import anchors
-from brain.code.whereabouts import Whereabouts, last_part
+from brain.code.whereabouts import Whereabouts
 from brain.model.entry import Entry
+from brain.model.words import last_part
 from brain.recall.searching import for_path
 from brain.store.lookup import Lookup
 

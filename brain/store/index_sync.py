@@ -4,7 +4,6 @@ import json
 import marshal
 import os
 import posixpath
-import re
 import sqlite3
 import time
 from collections import defaultdict
@@ -15,7 +14,7 @@ from brain.model.entry import SCOPES, Entry, Scope
 from brain.model.errors import BrainError
 from brain.model.paths import expression, family, is_glob
 from brain.model.text import repair
-from brain.model.words import index_words, phrase, stem
+from brain.model.words import index_words, last_part, phrase, stem
 from brain.store import entry_files
 from brain.store.cache import transaction
 from brain.store.places import Places
@@ -224,7 +223,7 @@ def _names(entry: Entry) -> set[tuple[str, str]]:
     called = [entry.title, *entry.aliases] if entry.kind == "term" else []
     return {
         *(("term", phrase(name)) for name in called),
-        *(("symbol", re.split(r"[.:#]", name.removesuffix("()"))[-1]) for name in entry.symbols),
+        *(("symbol", last_part(name)) for name in entry.symbols),
         *(("check", "") for _ in entry.check),
         *(("trigger", phrase(trigger)) for trigger in entry.triggers),
         *(("link", id_.casefold()) for relation, ids in entry.links.items() if relation != "supersedes" for id_ in ids),
