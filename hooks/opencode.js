@@ -25,6 +25,10 @@ export const BrainPlugin = async ({ directory }) => {
     "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
       system.push([@STEERING@, ...(told.get(sessionID) ?? [])].join("\n\n"))
     },
+    "experimental.session.compacting": async ({ sessionID }) => {
+      await ask(sessionID, { hook_event_name: "PreCompact" })
+      told.set(sessionID, [await ask(sessionID, { hook_event_name: "SessionStart" })])
+    },
     "tool.execute.before": async ({ sessionID, tool }, { args }) => {
       if (!["edit", "write", "patch", "apply_patch"].includes(tool)) return
       const refusal = await ask(sessionID, { hook_event_name: "BeforeTool", tool_name: tool, tool_input: args })

@@ -124,9 +124,11 @@ def test_a_failed_check_denies_the_edit(host, name):
 def test_claude_is_told_again_after_compaction(host):
     running = host("claude")
     running.clone.brain("setup", "--agent", "claude")
-    running.told("hello")
+    running.told("Speed up the importer")
     running.told("/compact", "-c")
-    assert RULE in running.told("go on", "-c")
+    request = running.told("go on", "-c")
+    assert RULE in request
+    assert "working notes: Speed up the importer" in request
 
 
 def test_the_claude_plugin(host):

@@ -1,6 +1,7 @@
 import os
 import shutil
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -52,3 +53,14 @@ def hooked(plain):
     plain.commit_all()
     plain.brain("setup")
     return plain
+
+
+@pytest.fixture
+def later(monkeypatch):
+    """Moves this process's clock forward by some hours."""
+
+    def by(hours):
+        now = time.time
+        monkeypatch.setattr(time, "time", lambda: now() + hours * 3600)
+
+    return by

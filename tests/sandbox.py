@@ -1,5 +1,6 @@
 """A real repository in which tests run git and brain."""
 
+import datetime
 import io
 import json
 import subprocess
@@ -119,6 +120,21 @@ class Clone:
         [candidate] = self.json("capture", text, *args)["candidates"]
         return candidate["id"]
 
+    def made(self, *args):
+        """Run a command that writes one entry. Returns its id."""
+        return self.json(*args)["entries"][0]["id"]
+
+    def shown(self, id_):
+        return self.json("show", id_)["entries"][0]
+
+    def context(self, *args):
+        return self.json("conversation-start", *args)["context"]
+
+    def hook(self, event, session="s", host="claude", **fields):
+        given = {"hook_event_name": event, "session_id": session, "cwd": str(self.root), **fields}
+        out = self.brain("hook", host, stdin=json.dumps(given)).out
+        return json.loads(out)["hookSpecificOutput"]["additionalContext"] if out else ""
+
     def entry(self, id_, title, body="", kind="gotcha", **fields):
         """Write an entry file as a person would."""
         header = "".join(f"{name}: {json.dumps(value)}\n" for name, value in {"title": title, **fields}.items())
@@ -149,3 +165,15 @@ def titles(items):
 
 def conditions(candidate):
     return [concern["condition"] for concern in candidate["concerns"]]
+
+
+def together(*commands):
+    """Run `(clone, arguments)` pairs as simultaneous processes."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    running = [subprocess.Popen([*BRAIN, *words], cwd=clone.root, **pipes) for clone, words in commands]
+    outputs = [process.communicate() for process in running]
+    return [Result(process.returncode, *output) for process, output in zip(running, outputs, strict=True)]
+
+
+def days_ago(days):
+    return (datetime.date.today() - datetime.timedelta(days)).isoformat()

@@ -59,7 +59,7 @@ def test_what_we_write_reads_back_the_same_in_any_yaml_reader(text):
 
 def test_an_edit_changes_only_its_own_lines():
     text = "---\ntitle: 'Old'\n# why\nmine:\n  - 0123\n  - no  # really\nwhen: 2026-13-45\nempty:\n---\nBody.\n"
-    assert entry_format.update(text, {"status": "retired"}) == text.replace("empty:\n", "empty:\nstatus: retired\n")
+    assert entry_format.update(text, {"status": "retired"}) == text.replace("when:", "status: retired\nwhen:")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])

@@ -2,12 +2,11 @@
 
 import signal
 import sqlite3
-import subprocess
 import sys
 from contextlib import closing
 
 import pytest
-from sandbox import BRAIN, ERRORS, POOL, TIMES
+from sandbox import ERRORS, POOL, TIMES, together
 
 # Runs the command line, and fails at the Nth time that a file is put in place or removed.
 FAULTY = """
@@ -32,23 +31,20 @@ sys.exit(main(sys.argv[3:]))
 """
 
 
-def together(repo, commands):
-    running = [
-        subprocess.Popen([*BRAIN, *words], cwd=repo.root, stdout=subprocess.PIPE, text=True) for words in commands
-    ]
-    outputs = [process.communicate()[0] for process in running]
-    assert [process.returncode for process in running] == [0] * len(commands)
-    return outputs
+def all_succeed(repo, commands):
+    results = together(*((repo, words) for words in commands))
+    assert [result.code for result in results] == [0] * len(commands), [result.err for result in results]
+    return [result.out for result in results]
 
 
 def test_processes_approving_one_candidate_write_one_copy(repo):
-    outputs = together(repo, [["approve", repo.propose(POOL)]] * 4)
+    outputs = all_succeed(repo, [["approve", repo.propose(POOL)]] * 4)
     assert sum(output.startswith("approved") for output in outputs) == len(repo.files(".brain/gotchas")) == 1
 
 
 def test_simultaneous_calls_serve_a_session_once(repo):
     repo.entry("a", "First")
-    assert sum("First" in output for output in together(repo, [["conversation-start", "--session", "s"]] * 4)) == 1
+    assert sum("First" in output for output in all_succeed(repo, [["conversation-start", "--session", "s"]] * 4)) == 1
 
 
 @pytest.mark.parametrize(("how", "approved"), [("before", 1), ("after", 2), ("full", 1)])

@@ -137,7 +137,7 @@ def test_superseding_keeps_the_old_files_comments_and_can_be_undone(repo):
     repo.write(".brain/decisions/local.md", old)
     id_ = repo.propose(TIMES)
     repo.brain("approve", id_, "--supersedes", "local")
-    assert repo.read(".brain/decisions/local.md") == old.replace("1.10\n", "1.10\nstatus: superseded\n")
+    assert repo.read(".brain/decisions/local.md") == old.replace("owner:", "status: superseded\nowner:")
     assert [entry["links"] for entry in repo.json("list")["entries"]] == [{"supersedes": ["local"]}]
     repo.brain("undo")
     assert repo.files(".brain/decisions") == {".brain/decisions/local.md": old.encode()}

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from typing import get_args
 
 import anyio
 import mcp
@@ -11,6 +12,7 @@ from mcp.types import ElicitResult, Implementation
 from sandbox import BRAIN, POOL, TIMES, TOKEN
 
 from brain import api
+from brain.mcp.looking_tools import View
 from brain.mcp.server import build
 
 pytestmark = pytest.mark.anyio
@@ -222,3 +224,58 @@ async def test_a_warm_server_sees_each_change_at_once(repo, tmp_path):
                 os.link(file, tmp_path / "link")
             for _ in range(2):
                 assert f"Word{number}" in await call(client, "brain_search")
+
+
+async def test_every_change_by_an_agent_is_a_candidate(repo):
+    for id_ in "abcdefg":
+        repo.entry(id_, id_.upper(), tags=["db"] * (id_ == "g"), links={"fixes": ["a"]} if id_ == "f" else {})
+    plan = repo.made("plan", "add", "Ship")
+    repo.brain("setup", "--workflow", "automation-first", "--no-git-hook")
+    before = repo.json("list")
+    changes = [
+        {"action": "add", "fields": {"kind": "term", "title": "Tenant", "body": "A company.", "aliases": ["org"]}},
+        {"action": "add", "fields": {"kind": "plan", "title": "Step", "parent": plan, "due": "2w"}},
+        {"action": "edit", "id": plan, "fields": {"state": "started", "label": "P-1"}},
+        {"action": "supersede", "id": "a", "fields": {"title": "Better"}},
+        {"action": "retire", "id": "b", "reason": "gone"},
+        {"action": "delete", "id": "c"},
+        {"action": "link", "id": "d", "relation": "fixes", "to": "e"},
+        {"action": "move", "id": "e", "to": "clone"},
+        {"action": "unlink", "id": "f", "relation": "fixes", "to": "a"},
+        {"action": "merge_tags", "id": "db", "to": "storage"},
+    ]
+    async with in_process(repo) as client:
+        for change in changes * 2:
+            assert "Proposed" in await call(client, "brain_change", **change)
+        assert "no field called 'id'" in await call(
+            client, "brain_change", action="edit", id="a", fields={"id": "x"}, error=True
+        )
+        assert (repo.json("list"), len(repo.queue())) == (before, len(changes))
+        assert repo.json("approve", "--all")["refused"] == []
+        assert sorted(repo.listed()) == ["Better", "D", "E", "F", "G", "Ship", "Step", "Tenant"]
+        assert "A company" in await call(client, "brain_get", ids=["org"], view="term")
+        assert "superseded by" in await call(client, "brain_get", ids=["a"], view="history")
+        assert "fixed_by" in await call(client, "brain_get", ids=["e"], view="graph")
+        assert "0 of 1 step done" in await call(client, "brain_status", view="board")
+
+
+async def test_working_state_over_stdio(repo):
+    repo.entry("a", "Close the pool", always=True)
+    [own] = repo.json("session", "set", "no schema changes")["constraints"]
+    async with over_stdio(repo) as one, in_process(repo) as other:
+        await call(one, "brain_conversation_start", session="s1")
+        await call(one, "brain_work", action="save", task="Fork the workers", next=["Drain it"], decisions=[TIMES])
+        await call(one, "brain_work", action="claim", paths=["src"])
+        await call(one, "brain_work", action="constrain", text="leave the tests alone")
+        await call(one, "brain_work", action="feedback", id="a", verdict="helped")
+        told = await call(other, "brain_conversation_start", task="fork workers", paths=["src/pool.py"])
+        assert all(text in told for text in ("Drain it", "src is claimed", "an agent set this", "no schema changes"))
+        assert "Nothing was claimed" in await call(other, "brain_work", action="claim", paths=["src/pool.py"])
+        assert "only a person" in await call(other, "brain_work", action="lift", id=own["id"], error=True)
+        for view in set(get_args(View)) - {"projects"}:
+            assert await call(other, "brain_status", view=view)
+        assert "closed to agents" in await call(other, "brain_search", query="pool", all_projects=True, error=True)
+        repo.brain("config", "allow_agent_all_projects", "true")
+        assert str(repo.root) in await call(other, "brain_search", query="pool", all_projects=True)
+    happened = [event["what"] for event in repo.json("journal", "--session", "s1")["events"]]
+    assert happened == ["served", "saved", "proposed", "claimed", "constrained", "feedback"]

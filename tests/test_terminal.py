@@ -87,7 +87,7 @@ def test_arrow_keys_and_interrupts_decide_nothing(repo):
 
 def test_setup_asks_about_rule_files_and_history(plain):
     plain.write("CLAUDE.md", "- Never edit generated files.\n")
-    assert "history so far?" in typing(plain, "\nn\n", "setup", ready="[Y/n]")
+    assert "history so far?" in typing(plain, "\n\nn\n", "setup", ready="[Y/n]")
     assert len(plain.queue()) == 1
 
 

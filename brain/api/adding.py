@@ -1,5 +1,6 @@
-"""Writing a person's own entry."""
+"""Writing an entry of one's own."""
 
+import re
 from dataclasses import replace
 
 from brain.api.aftermath import re_exports
@@ -8,48 +9,67 @@ from brain.api.project import Project
 from brain.api.proposing import check_of
 from brain.code import anchors
 from brain.code.whereabouts import Whereabouts
+from brain.model import stances
 from brain.model.candidate import Candidate
-from brain.model.entry import SCOPES, Entry, Scope, kind_named, utc_date
+from brain.model.entry import STATES, Entry, Scope, kind_named, scope_named
 from brain.model.errors import BrainError, UsageError
-from brain.review import gate, safety
+from brain.review import changes, gate, safety
+from brain.review.desk import Desk
 from brain.review.screening import screen
+from brain.work import plans
 
 
 @re_exports
-def add(project: Project, entry: Entry, *, scope: Scope = "repo") -> gate.Promotion:
-    """Write a person's own entry at once. Its id is made from its words."""
-    if scope not in SCOPES:
-        raise UsageError(f"There is no scope called {scope!r}.", f"Use {', '.join(SCOPES)}.")
-    own = replace(
-        entry,
-        check=check_of(project, entry.check.get("forbid"), entry.check.get("requires")),
-        kind=kind_named(entry.kind),
-        created=entry.created or utc_date(),
-        source=entry.source or {"via": "person"},
-    )
-    candidate = screen(
-        Candidate(entry=own, quote=own.text, origin="person", reason="a person wrote it", confidence=1.0)
-    )
+def add(project: Project, entry: Entry, *, scope: Scope | None = None, by_agent: bool = False) -> gate.Promotion:
+    """Write a person's own entry at once, by default in the usual scope. Its id is made from its words."""
     with at_desk(project) as desk:
-        if desk.index.has_file_for(candidate.id):
-            there = desk.index.named(candidate.id)
-            if replace(there, created=None, file="", digest="", anchors={}) != replace(
-                candidate.entry, created=None, scope=scope
-            ):
-                file = desk.places.shown(desk.places.entries(there.scope) / there.file)
-                raise BrainError(f"Entry {there.id} already has these words, with other fields.", f"Edit {file}.")
-            return gate.Promotion(already=[replace(candidate, standing="approved")])
-        [queued] = safety.assess(desk, [desk.queue.put(replace(candidate, branch=desk.branch), "waiting")], [])
-        result = gate.promote(desk, [queued], "id", scope)
-        result.warnings += [
-            c.detail for c in queued.concerns or [] if c.condition in ("paths", "redacted", "look-alike")
-        ]
-        with Whereabouts(project.places) as where:
-            lost = [
-                one
-                for entry in result.entries
-                for one in anchors.judge(where, entry).having("gone")
-                if one.field == "symbols"
-            ]
-        result.warnings += [f"the code has no symbol {one.old}" for one in lost]
-        return result
+        return add_at(
+            desk, changes.new(own(project, entry), scope=scope_named(scope) if scope else None), by_agent=by_agent
+        )
+
+
+def own(project: Project, entry: Entry, old: Entry | None = None) -> Entry:
+    """An entry that a caller has written, or made of an `old` one, checked as far as screening does not."""
+    entry = replace(entry, kind=kind_named(entry.kind))
+    if entry.check != (old.check if old else {}):
+        entry = replace(entry, check=check_of(project, entry.check.get("forbid"), entry.check.get("requires")))
+    states = {**STATES, "plan": plans.STATES}.get(entry.kind, ())
+    if entry.state and entry.state.lower() not in (*states, old and old.state):
+        hint = f"Its states are {', '.join(states)}." if states else "Only decisions, gotchas and plans have states."
+        raise UsageError(f"A {entry.kind} cannot be {entry.state}.", hint)
+    if entry.label and entry.label != (old and old.label) and not re.fullmatch(r"[^\s,]{1,60}", entry.label):
+        raise UsageError(
+            f"{entry.label!r} cannot be a label.", "A label is one short word without commas, such as ADR-42."
+        )
+    if entry.stance and entry.stance.lower() not in (*stances.CAUTIOUS_FIRST, old and old.stance):
+        raise UsageError(f"There is no stance called {entry.stance!r}.", f"Use {', '.join(stances.CAUTIOUS_FIRST)}.")
+    if fault := stances.contradiction(entry):
+        raise UsageError(f"The preference contradicts itself: {fault}.")
+    return entry
+
+
+def add_at(desk: Desk, candidate: Candidate, *, by_agent: bool) -> gate.Promotion:
+    screened = screen(candidate)
+    if desk.index.has_file_for(screened.id) and not by_agent:
+        there = desk.index.named(screened.id)
+        asked = replace(screened.entry, scope=candidate.scope or desk.settings.scope, links=there.links)
+        if replace(there, created=asked.created, source=asked.source, file="", digest="", anchors={}) != asked:
+            what = "with other fields" if there.status == "active" else f"and is {there.status}"
+            raise BrainError(
+                f"Entry {there.id} already has these words, {what}.", f"Change {desk.shown(there.scope, there.file)}."
+            )
+        return gate.Promotion(already=[replace(screened, standing="approved")])
+    [assessed] = safety.assess(desk, [screened], [])
+    result = changes.submit(desk, [candidate], by_agent=by_agent)
+    told = ("paths", "redacted", *["look-alike"] * (screened.entry.kind != "term"))
+    result.warnings += [
+        c.detail for c in assessed.concerns or [] if c.condition in told and screened.entry.kind != "plan"
+    ]
+    if screened.entry.kind == "preference" and not screened.entry.target:
+        result.warnings.append(
+            'It names no skill, so no skill plan will use it. Say "Prefer X" or "Avoid X", or give a target.'
+        )
+    with Whereabouts(desk.places) as where:
+        gone = [one for entry in result.entries for one in anchors.judge(where, entry).having("gone")]
+    result.warnings += [f"the code has no symbol {one.old}" for one in gone if one.field == "symbols"]
+    return result

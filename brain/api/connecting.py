@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from brain.api.project import Project, several
+from brain.api.project import Project, several, with_commas
 from brain.api.setting_up import SetupReport
 from brain.connect import records
 from brain.connect.records import Records
@@ -25,7 +25,7 @@ def _records(project: Project, *, user: bool) -> Records:
 
 
 def _named(hosts: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(host_named(name) for text in several(hosts) for name in text.split(",")))
+    return list(dict.fromkeys(map(host_named, with_commas(hosts))))
 
 
 def connected_hosts(project: Project) -> dict[str, str]:

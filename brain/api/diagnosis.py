@@ -13,7 +13,7 @@ from brain.model.errors import BrainError
 from brain.model.hosts import HOSTS
 from brain.model.text import counted
 from brain.review import decisions
-from brain.store import config, entry_files, state
+from brain.store import config, database, entry_files
 from brain.store.index import Index
 from brain.store.places import FOLDER, Places
 
@@ -24,6 +24,7 @@ class Check:
     ok: bool
     detail: str
     fix: str = ""
+    project: str = ""  # its folder, where several are checked together
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,9 @@ def doctor(project: Project) -> Diagnosis:
 def _store(project: Project) -> Iterator[Check]:
     places = project.places
     places.check()
+    if not places.memory.is_dir() and config.load(places).scope == "clone":
+        yield Check("store", True, "memory is kept in this clone, and nothing is committed")
+        return
     if not places.memory.is_dir():
         tracked = places.repo.files(FOLDER)
         yield Check(
@@ -82,7 +86,12 @@ def _settings(project: Project) -> Iterator[Check]:
 
 def _hooks(project: Project) -> Iterator[Check]:
     repo = project.places.repo
-    if not config.load(project.places).wants_hooks:
+    settings = config.load(project.places)
+    if settings.git_hooks and "commits" in settings.enforce and not hook_sites.site(repo, hook_sites.GUARD).reached:
+        yield Check(
+            "hooks", False, f"{hook_sites.GUARD} does not reach brain, so checks block no commit", "Run `brain setup`."
+        )
+    if not settings.wants_hooks:
         yield Check("hooks", True, "none are wanted")
     elif faults := hooks.faults(repo) or list(filter(None, [hooks.interpreter_fault(repo)])):
         sites = [hook_sites.site(repo, event) for event in hook_sites.EVENTS]
@@ -103,18 +112,19 @@ def _queue(project: Project) -> Iterator[Check]:
     with at_desk(project) as desk:
         yield Check("queue", True, f"{counted(desk.queue.count('waiting'), 'candidate')} waiting in this clone")
         if lost := decisions.lost(desk):
-            ids = " ".join(record.candidate for record in lost)
+            ids = " ".join(lost)
             yield Check(
                 "queue",
                 False,
                 f"approved, but lost before any commit: {ids}",
                 "Run `brain restore`, or `brain undo ID`.",
             )
-    for file in state.set_aside(places):
+    for file in database.set_aside(places):
         yield Check(
             "queue",
             False,
-            f"a damaged queue was set aside as {places.shown(file)}",
+            f"a damaged {'queue' if file.name.startswith('state') else 'database'} was set aside as "
+            f"{places.shown(file)}",
             "Delete it once you don't need it.",
         )
     yield from _failed_notes(places)

@@ -3,10 +3,13 @@
 import json
 import re
 from dataclasses import replace
+from typing import Any
 
+from brain.api.project import Project
 from brain.model import entry_format
 from brain.model.entry import KINDS, Entry, kind_named
 from brain.model.errors import BrainError
+from brain.store.index import Index
 
 _HELP = f"""\
 # Kinds: {", ".join(KINDS)}.
@@ -15,9 +18,19 @@ _HELP = f"""\
 """
 
 
+_FIXED: dict[str, Any] = {"id": "", "created": None, "source": {}, "anchors": {}, "updated": None, "why_changed": None}
+
+
+def entry_as_stored(project: Project, id_: str) -> Entry:
+    """Without what reading adds, such as a renamed file's present name."""
+    project.places.check()
+    with Index(project.places) as index:
+        return index.named(id_)
+
+
 def draft_text(entry: Entry) -> str:
     """An entry file's text, with the kind as a field, and without what a person cannot change."""
-    header, body = entry_format.split(entry_format.render(replace(entry, id="", created=None, source={}, anchors={})))
+    header, body = entry_format.split(entry_format.render(replace(entry, **_FIXED)))
     fields = header.lstrip("\n") if entry.title else f"title: {header}"
     return f"---\nkind: {entry.kind}\n{fields}{_HELP}---\n{body}\n"
 

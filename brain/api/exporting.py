@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from brain import atomic
-from brain.api.project import Project, several
+from brain.api.project import Project, several, with_commas
 from brain.capture.rules.files import Files
 from brain.capture.rules.tree import Tree
 from brain.export import documents, files, hosts
@@ -89,9 +89,9 @@ def _targets(names: list[str]) -> list[str]:
 
 def _select(index: Index, kinds: list[str], ids: list[str]) -> list[Entry]:
     """A person's own entries, and those that only this clone has, are exported only by name."""
-    named = {entry.key: entry for entry in (index.named(id_) for text in ids for id_ in text.split(",") if id_.strip())}
+    named = {entry.key: entry for entry in map(index.named, with_commas(ids))}
     entries = list(named.values()) or [entry for entry in index.load(index.keys(status=None)) if entry.scope == "repo"]
-    wanted = {kind_named(kind) for text in kinds for kind in text.split(",")}
+    wanted = set(map(kind_named, with_commas(kinds)))
     return [entry for entry in entries if not wanted or entry.kind in wanted]
 
 
@@ -159,8 +159,7 @@ class _Planner:
 
     def _real(self, file: Path) -> Path:
         real, places = Path(os.path.realpath(file)), self.project.places
-        outside = not real.is_relative_to(self.project.root) or ".git" in real.relative_to(self.project.root).parts
-        if self.confined and outside:
+        if self.confined and not places.repo.holds(real):
             raise BrainError(f"{places.shown(file)} leads outside the work tree.", "Nothing was exported.")
         if real.is_relative_to(places.memory) or real.is_dir():
             why = "is a folder" if real.is_dir() else "is inside brain's own store"

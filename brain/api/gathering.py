@@ -8,7 +8,7 @@ from brain.api.project import Project
 from brain.api.reading import meaning_of, opened, search, settings_of
 from brain.code.edges import Edges
 from brain.code.graph import Definition, Graph
-from brain.model.entry import Entry
+from brain.model.entry import Entry, guide_order
 from brain.model.errors import UsageError
 from brain.model.secrets import redact
 from brain.model.text import printable
@@ -73,10 +73,8 @@ def compile_context(project: Project, target: str, *, budget: int | None = None)
             *vetter.sound(index.load(match.key for match in matches[:30])),
         ]
         found = list({entry.key: entry for entry in found}.values())
-        guide = sorted(
-            index.load(index.served(kind="guide")),
-            key=lambda e: (e.key not in {f.key for f in found}, e.order is None, e.order),
-        )
+        keys = {entry.key for entry in found}
+        guide = sorted(index.load(index.served(kind="guide")), key=lambda e: (e.key not in keys, guide_order(e)))
         bundle = Bundle(settings.budget - 12)
         bundle.fill(vetter.sound(guide), int(bundle.room * _GUIDE_SHARE))
         in_guide = len(bundle.items)

@@ -20,6 +20,9 @@ from brain.model.words import last_part
 from brain.recall import ranking
 from brain.recall.vetting import Vetter
 from brain.store.lookup import Lookup
+from brain.work import claims, constraints
+from brain.work.claims import Claim
+from brain.work.constraints import Constraint
 
 _MAX_SYMBOLS = 200  # whose callers are looked for
 _ON_INTENT = 8  # entries
@@ -49,6 +52,8 @@ class Preflight:
     rules: list[Entry] = field(default_factory=list)
     other: list[Entry] = field(default_factory=list)
     dependants: list[str] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
+    constraints: list[Constraint] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
@@ -147,6 +152,8 @@ def preflight(project: Project, paths: Paths = (), *, intent: str = "") -> Prefl
             {"gotcha": result.bugs, "convention": result.rules}.get(entry.kind, result.other).append(entry)
     _rate(result, list(found.values()), meant[:3])
     result.rules += always
+    result.claims = claims.on(project.places, reach)
+    result.constraints = constraints.read(project.places, project.session)
     return result
 
 

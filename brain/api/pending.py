@@ -9,9 +9,9 @@ from filelock import FileLock, Timeout
 from brain.api.project import LOG, Project
 from brain.model.entry import Entry
 from brain.model.errors import BrainError
-from brain.review import branches, gate
+from brain.review import branches, gate, sharing
 from brain.review.desk import Desk, open_desk
-from brain.store import config, log, notes, notices
+from brain.store import config, log, notes, notices, registry
 
 FAILED = "failed"
 
@@ -21,7 +21,10 @@ def at_desk(project: Project) -> Iterator[Desk]:
     """The desk, with every noted commit captured. Leaving it brings the daily reminder up to date."""
     project.places.check()
     with open_desk(project.places, config.load(project.places)) as desk:
-        if _capture_notes(desk):
+        registry.note(desk.repo.main_root)
+        noted = _capture_notes(desk)
+        sharing.take_in(desk)
+        if noted:
             promote_automatically(desk)
         yield desk
         with suppress(BrainError, OSError):  # the work is done; a reminder is not worth failing it

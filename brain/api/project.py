@@ -2,16 +2,17 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from brain.git.repo import Repo
 from brain.model.errors import BrainError, UsageError
 from brain.model.paths import is_glob, tidy
-from brain.model.text import repair
+from brain.model.text import printable, repair
 from brain.store.places import Places
 
 LOG = "errors.log"
+MAX_SESSION = 200
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,16 @@ class Project:
     @property
     def root(self) -> Path:
         return self.places.repo.root
+
+    @property
+    def session(self) -> str:
+        return self.places.session
+
+    def in_session(self, session: str | None) -> "Project":
+        """The same worktree, for a conversation with this name."""
+        if session and (len(session) > MAX_SESSION or printable(session) != session):
+            raise UsageError(f"A session's name is printable text of at most {MAX_SESSION} characters.")
+        return Project(replace(self.places, session=session)) if session else self
 
     def relative(self, path: str | os.PathLike[str]) -> str:
         """A path as a user gives it (absolute, from the current folder or from the root), from the root."""
@@ -50,9 +61,15 @@ def several(values: Iterable[str | os.PathLike[str]]) -> list[str]:
     return [values] if isinstance(values, str) else [os.fspath(value) for value in values]
 
 
-def open_project(folder: str | os.PathLike[str] = ".") -> Project:
-    """The project whose worktree holds `folder`."""
-    return Project(Places(Repo.find(Path(folder).absolute())))
+def with_commas(values: Iterable[str]) -> list[str]:
+    """Names that may also be given several to a string."""
+    return [name.strip() for text in several(values) for name in text.split(",") if name.strip()]
+
+
+def open_project(folder: str | os.PathLike[str] = ".", *, session: str | None = None) -> Project:
+    """The project whose worktree holds `folder`. What is done with it is put down to `session`, or BRAIN_SESSION."""
+    project = Project(Places(Repo.find(Path(folder).absolute())))
+    return project.in_session(session or os.environ.get("BRAIN_SESSION"))
 
 
 def log_failure(error: BaseException) -> Path | None:

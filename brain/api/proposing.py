@@ -12,9 +12,11 @@ from brain.capture import markers, transcript, transcript_files
 from brain.capture import text as text_source
 from brain.capture.language_model import MAX_SOURCE, LanguageModel
 from brain.model.candidate import Candidate, Origin
-from brain.model.entry import Problem, kind_named, utc_date
+from brain.model.dates import utc_date
+from brain.model.entry import Problem, kind_named
 from brain.model.errors import BrainError, UsageError
 from brain.review import branches, intake, safety
+from brain.review.desk import Desk
 from brain.review.screening import screen
 from brain.store import config
 from brain.store.index import Index
@@ -50,14 +52,18 @@ def queue(project: Project, proposals: list[Candidate], *, dry_run: bool) -> Cap
         project.places.check_ours()
         return Captured([screen(proposal) for proposal in proposals], dry_run=True)
     with at_desk(project) as desk:
-        if dry_run:
-            seen = [intake.recognise(desk, screen(proposal)) for proposal in proposals]
-            new, known = [c for c in seen if c.standing == "new"], [c for c in seen if c.standing != "new"]
-            return Captured(new, known, dry_run=True)
-        admitted = intake.admit(desk, proposals, desk.branch)
-        queued = safety.assess(desk, admitted.queued, branches.waiting(desk)[0])
-        promoted = {entry.id for entry in promote_automatically(desk)}
-        return Captured([replace(c, standing="approved") if c.id in promoted else c for c in queued], admitted.known)
+        return enqueue(desk, proposals, dry_run=dry_run)
+
+
+def enqueue(desk: Desk, proposals: list[Candidate], *, dry_run: bool) -> Captured:
+    if dry_run:
+        seen = [intake.recognise(desk, screen(proposal)) for proposal in proposals]
+        new, known = [c for c in seen if c.standing == "new"], [c for c in seen if c.standing != "new"]
+        return Captured(new, known, dry_run=True)
+    admitted = intake.admit(desk, proposals, desk.branch)
+    queued = safety.assess(desk, admitted.queued, branches.waiting(desk)[0])
+    promoted = {entry.id for entry in promote_automatically(desk)}
+    return Captured([replace(c, standing="approved") if c.id in promoted else c for c in queued], admitted.known)
 
 
 def extract_commit(
@@ -120,7 +126,7 @@ def capture(
     model = model_for(project, use_model and not (by_agent or kind or any(lesson.marked for lesson in lessons)))
     source = {"via": origin} | ({"task": task} if task else {})
     proposals = [
-        lesson.propose(origin, source, about or _files_named(project, lesson.quote), utc_date())
+        lesson.propose(origin, source, about or files_named(project, lesson.quote), utc_date())
         for lesson in (model.improve(said, lessons) if said else [])
     ]
     check = check_of(project, forbid, requires)
@@ -189,12 +195,12 @@ def transcript_proposals(project: Project, lines: Iterable[str], model: Language
     spoken = "\n\n".join(f"{turn.speaker}: {turn.text}" for turn in turns)[-MAX_SOURCE:]
     source = {"via": f"{turns[0].host} transcript"}
     return [
-        lesson.propose("transcript", source, _files_named(project, lesson.quote), dates.get(lesson.quote) or utc_date())
+        lesson.propose("transcript", source, files_named(project, lesson.quote), dates.get(lesson.quote) or utc_date())
         for lesson in model.improve(spoken, [lesson for _, lesson in said])
     ]
 
 
-def _files_named(project: Project, text: str) -> list[str]:
+def files_named(project: Project, text: str) -> list[str]:
     """The repository's files that a text names by their paths."""
     words = re.findall(r"(?<![\w/.~-])\w[\w-]*(?:[./][\w-]+)+", text)
     return sorted({word for word in words if len(word) < 200 and project.places.repo.path(word).exists()})

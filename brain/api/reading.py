@@ -3,7 +3,8 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from brain.api.project import Project, several
 from brain.code.whereabouts import Whereabouts
@@ -15,6 +16,11 @@ from brain.recall.vetting import Vetter
 from brain.store import config, entry_files
 from brain.store.index import Index
 from brain.store.lookup import Lookup
+from brain.store.places import Unprepared
+from brain.store.working import WORK
+
+if TYPE_CHECKING:
+    from brain.work.claims import Claim
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,32 @@ class Entries:
     warnings: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Why(Entries):
+    claims: list["Claim"] = field(default_factory=list)
+
+
+def for_reading(project: Project) -> Project:
+    """Where brain is not set up, a user who has entries of their own is still served those."""
+    places = project.places
+    if places.set_up or os.path.lexists(places.memory) or not any(places.entries("user").glob("*/*.md")):
+        return project
+    return Project(Unprepared(places.repo, places.session))
+
+
+def lookup_for(project: Project, index: Index, warnings: list[str]) -> Lookup:
+    """One that knows this clone's feedback."""
+    if not WORK.file(project.places).exists():
+        return Lookup(index)
+    from brain.work import feedback
+
+    try:
+        return Lookup(index, feedback.favour(project.places))
+    except BrainError as error:
+        warnings.append(error.message)
+        return Lookup(index)
+
+
 def settings_of(project: Project, budget: int | None = None) -> Settings:
     project.places.check()
     return config.load(project.places, {} if budget is None else {"budget": checked("budget", budget)})
@@ -32,7 +64,7 @@ def settings_of(project: Project, budget: int | None = None) -> Settings:
 
 def warnings_of(project: Project, settings: Settings) -> list[str]:
     """The check for missing hooks that costs no git call. `status` and `review` look closer."""
-    if settings.wants_hooks and not project.places.pending.is_dir():
+    if settings.wants_hooks and not project.places.pending.is_dir() and not isinstance(project.places, Unprepared):
         return ["This clone has no brain hooks, so commits are not captured. Run `brain setup`."]
     return []
 
@@ -81,7 +113,8 @@ def _select(
     wanted_kind = kind_named(kind) if kind else None
     settings = settings_of(project)
     with opened(project) as (index, vetter):
-        lookup, rows, warnings = Lookup(index), None, warnings_of(project, settings)
+        rows, warnings = None, warnings_of(project, settings)
+        lookup = lookup_for(project, index, warnings)
         if query is not None:
             rows = searching.for_query(lookup, query, meaning_of(project, settings, lookup, query, warnings))
         elif path is not None:
@@ -116,17 +149,28 @@ def search(
     return _select(project, query=query, kind=kind, tag=tag, status=status, limit=limit)
 
 
-def why(project: Project, path: str | os.PathLike[str]) -> Entries:
-    """The active entries about a file or folder, the most specific first."""
-    return _select(project, path=project.relative(path))
+def why(project: Project, path: str | os.PathLike[str]) -> Why:
+    """The active entries about a file or folder, the most specific first; and who has claimed it."""
+    from brain.work import claims
+
+    wanted = project.relative(path)
+    return Why(**vars(_select(project, path=wanted)), claims=claims.on(project.places, [wanted]))
 
 
 def show(project: Project, ids: Iterable[str]) -> Entries:
     """Entries of any status, by id, unique prefix or label."""
     if not several(ids):
         raise UsageError("Name at least one entry.")
-    settings = settings_of(project)
+    settings = settings_of(project := for_reading(project))
     with opened(project) as (index, vetter):
-        return Entries(
-            [vetter.marked(index.named(name)) for name in several(ids)], warnings=warnings_of(project, settings)
-        )
+        entries = [_with_backlinks(index, vetter.marked(index.named(name))) for name in several(ids)]
+        return Entries(entries, warnings=warnings_of(project, settings))
+
+
+def _with_backlinks(index: Index, entry: Entry) -> Entry:
+    from brain.model.links import reverse
+
+    backlinks: dict[str, list[str]] = {}
+    for id_, relation, _ in index.links(to=entry.key):
+        backlinks.setdefault(reverse(relation), []).append(id_)
+    return replace(entry, backlinks=backlinks)

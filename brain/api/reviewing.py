@@ -11,6 +11,7 @@ from brain.git import hooks
 from brain.model.candidate import ORIGINS, Candidate, Standing
 from brain.model.entry import Entry, kind_named
 from brain.model.errors import BrainError, UsageError
+from brain.model.names import NotFound
 from brain.model.paths import covers
 from brain.model.secrets import redact
 from brain.model.text import shorten
@@ -216,33 +217,36 @@ def revise(project: Project, id_: str, entry: Entry) -> Candidate:
 
 @re_exports
 def undo(project: Project, id_: str | None = None) -> decisions.Undone:
-    """Take back the last command's approvals or dismissals, or the decision on one candidate."""
+    """Take back the last command's approvals or dismissals, or the last decision on one candidate or entry."""
     with at_desk(project) as desk:
         if id_ is None:
             return decisions.undo(desk, desk.journal.last_batch())
-        candidate = desk.queue.named(id_)
-        record = desk.journal.latest(candidate.id)
-        if record is None or candidate.standing == "waiting":
-            raise BrainError(f"{candidate.id} is waiting, so there is nothing to undo.")
-        return decisions.undo(desk, [record])
+        try:
+            known = desk.queue.named(id_).id
+        except NotFound:
+            known = desk.journal.changed_entry(id_) or desk.index.named(id_).id
+        record, first = desk.journal.latest_on(known), desk.journal.latest(known)
+        if record is None:
+            waits = desk.queue.get(known)
+            raise BrainError(
+                f"{known} {'is waiting' if waits else 'was not changed in this clone'}, so there is nothing to undo."
+            )
+        last = desk.queue.get(record.candidate)
+        undone = decisions.undo(desk, [record])
+        if first and first.route == "automatic" and last and last.action == "move":  # sharing it was not reviewing it
+            return replace(decisions.undo(desk, [first]), files=undone.files)
+        return undone
 
 
 @re_exports
 def restore(project: Project, ids: Iterable[str] = ()) -> list[Entry]:
     """Write again approved entries that were lost before they were committed, or the named ones."""
     with at_desk(project) as desk:
-        records = [] if several(ids) else decisions.lost(desk)
+        lost = decisions.lost(desk)
+        writes = [] if several(ids) else list(lost.values())
         for candidate in _named(desk, several(ids), "approved"):
             record = desk.journal.latest(candidate.id)
-            if record is None or record.event != "approve":
+            if record is None or record.event != "approve" or not record.writes[0].after:
                 raise BrainError(f"{candidate.id} is {candidate.standing}, so there is no entry to restore.")
-            records.append(record)
-        return decisions.restore(desk, records)
-
-
-@re_exports
-def share(project: Project, ids: Iterable[str] = ()) -> list[Entry]:
-    """Move the automatically promoted entries, or the named clone-scope ones, into `.brain/`."""
-    with at_desk(project) as desk:
-        named = [desk.index.named(name) for name in several(ids)]
-        return decisions.share(desk, list({entry.key: entry for entry in named}.values()) or decisions.unshared(desk))
+            writes.append(lost.get(candidate.id, record.writes[0]))
+        return decisions.restore(desk, writes)

@@ -4,11 +4,16 @@ from dataclasses import dataclass, field, replace
 
 from brain.api import serving
 from brain.api.project import Project, several
+from brain.api.reading import for_reading
 from brain.api.serving import Paths
+from brain.model import stances
+from brain.model.entry import Entry
 from brain.recall import routing
+from brain.recall.asides import Aside
 from brain.recall.conversation import Answer
 from brain.recall.routing import SkillPlan
 from brain.store.index import Index
+from brain.work import constraints, feedback
 
 
 @dataclass(frozen=True)
@@ -17,17 +22,25 @@ class Route(Answer):
 
 
 def skill_plan(project: Project, *, task: str = "", paths: Paths = ()) -> SkillPlan:
-    """What the preference entries say about a task."""
-    project.places.check()
-    with Index(project.places) as index:
-        return routing.plan(index.load(index.served(kind="preference")), task, serving.inside_paths(project, paths, []))
-
-
-def _with_skills(answer: Answer, skills: SkillPlan) -> Route:
-    told = (
-        ["## Skills", *(f"- {line}" for line in skills.lines())] if skills.lines() and answer.action != "skip" else []
+    """What the preference entries, and the constraints that name a skill, say about a task."""
+    places = for_reading(project).places
+    places.check()
+    with Index(places) as index:
+        preferences = index.load(index.served(kind="preference"))
+    for constraint in constraints.read(places, places.session):
+        said = stances.completed(Entry(id=constraint.id, kind="preference", title=constraint.text))
+        # "No schema changes" is a constraint, but names no skill unless an entry knows of one by that name.
+        known = {(entry.target or "").casefold() for entry in map(stances.completed, preferences)}
+        if said.target and (" " not in said.target or said.target.casefold() in known):
+            preferences.append(replace(said, title=f"for now: {constraint}"))
+    return routing.plan(
+        preferences, task, serving.inside_paths(project, paths, []), feedback.favour(places, skills=True)
     )
-    return replace(Route(**vars(answer), skills=skills), context="\n".join(filter(None, [answer.context, *told])))
+
+
+def _aside(skills: SkillPlan) -> list[Aside]:
+    lines = [f"- {line}" for line in skills.lines()]
+    return [Aside(f"skills {lines}", "## Skills", lines, False, "- More with `brain suggest-skills`.")] if lines else []
 
 
 def start(
@@ -40,15 +53,17 @@ def start(
     host: str | None = None,
 ) -> Route:
     """Begin a task: `conversation_start`, with the skill plan."""
-    paths = several(paths)
-    answer = serving.conversation_start(project, task=task, paths=paths, session=session, budget=budget, host=host)
-    return _with_skills(answer, skill_plan(project, task=task, paths=paths))
+    skills = skill_plan(project.in_session(session), task=task, paths=(paths := several(paths)))
+    answer = serving.conversation_start(
+        project, task=task, paths=paths, session=session, budget=budget, host=host, also=_aside(skills)
+    )
+    return Route(**vars(answer), skills=skills)
 
 
 def route(
     project: Project, *, task: str = "", paths: Paths = (), budget: int | None = None, host: str | None = None
 ) -> Route:
     """The same, outside any session."""
-    paths = several(paths)
-    answer = serving.inject(project, task=task, paths=paths, budget=budget, host=host)
-    return _with_skills(answer, skill_plan(project, task=task, paths=paths))
+    skills = skill_plan(project, task=task, paths=(paths := several(paths)))
+    answer = serving.inject(project, task=task, paths=paths, budget=budget, host=host, also=_aside(skills))
+    return Route(**vars(answer), skills=skills)

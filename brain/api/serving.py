@@ -2,16 +2,16 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from brain.api.project import Project, several
-from brain.api.reading import meaning_of, opened, settings_of, warnings_of
+from brain.api.project import Project, several, with_commas
+from brain.api.reading import for_reading, lookup_for, meaning_of, opened, settings_of, warnings_of
 from brain.model.entry import Entry
 from brain.model.errors import UsageError
 from brain.model.hosts import host_named
-from brain.model.text import printable
 from brain.recall import conversation
+from brain.recall.asides import Aside
 from brain.recall.context import Layer, item
 from brain.recall.conversation import Answer
 from brain.recall.selection import Request, Selection
@@ -19,9 +19,9 @@ from brain.recall.vetting import Vetter
 from brain.store import conversations, host_rules, notes
 from brain.store.conversations import Conversation
 from brain.store.index import Index
-from brain.store.lookup import Lookup
+from brain.store.places import Unprepared
+from brain.store.working import CLAIMS, WORK
 
-MAX_SESSION = 200
 HOOK_BUDGET = 2200  # tokens. The smallest cap among the hosts is 10,000 bytes.
 _SMALL = 8  # entries, up to which a hook serves a whole memory when it has nothing to go by
 _HOOK_EMBEDS = 16  # new entries in one call
@@ -39,25 +39,28 @@ def conversation_start(
     budget: int | None = None,
     host: str | None = None,
     hook: bool = False,
+    also: Sequence[Aside] = (),
 ) -> Answer:
     """The memory that applies to a task, less what this session has been given and what this host loads itself.
 
     A host's `hook` is served within the hosts' caps, and nothing on the off chance.
     """
-    if session and (len(session) > MAX_SESSION or printable(session) != session):
-        raise UsageError(f"A session's name is printable text of at most {MAX_SESSION} characters.")
-    name = session or os.urandom(4).hex()
+    name = project.in_session(session).session or os.urandom(4).hex()
+    naming = (
+        [] if session or project.session else [f"Memory session: {name} (pass it next time, to get only what is new)"]
+    )
+    project = for_reading(project).in_session(name)
     if notes.waiting(project.places):  # a killed worker left them
         wake_worker(project)
     with opened(project) as (index, vetter):
         serving = _Serving(project, index, vetter, task, paths, budget, host, hook=hook)
-        naming = [] if session else [f"Memory session: {name} (pass it next time, to get only what is new)"]
 
         def answer(known: Conversation) -> Answer:
             # A host may run two copies of our hook for one event.
             if reset and not (hook and time.time_ns() - known.started < _SAME_RESET_NS):
-                known.asked, known.seen, known.started = None, {}, time.time_ns()
-            return serving.answer(known, name, naming)
+                known.reset()
+                known.started = time.time_ns()
+            return serving.answer(known, name, naming, also=also)
 
         return conversations.take_turn(project.places, name, answer)
 
@@ -71,13 +74,16 @@ def inject(
     layer: Layer = "full",
     budget: int | None = None,
     host: str | None = None,
+    also: Sequence[Aside] = (),
 ) -> Answer:
     """The bundle for a task in more or less detail, outside any session; or the named entries, of any size."""
     if layer not in ("index", "summary", "full"):
         raise UsageError(f"There is no layer called {layer!r}.", "Use index, summary or full.")
-    with opened(project) as (index, vetter):
-        if not (names := [name for text in several(ids) for name in text.split(",") if name.strip()]):
-            return _Serving(project, index, vetter, task, paths, budget, host).answer(Conversation(), "", [], layer)
+    with opened(project := for_reading(project)) as (index, vetter):
+        if not (names := with_commas(ids)):
+            return _Serving(project, index, vetter, task, paths, budget, host).answer(
+                Conversation(), "", [], layer, also=also
+            )
         warnings = warnings_of(project, settings_of(project))
         entries = list({entry.key: entry for entry in map(index.named, names)}.values())
         entries = [vetter.marked(e) if e.status == "active" else replace(e, stale=f"it is {e.status}") for e in entries]
@@ -103,17 +109,32 @@ class _Serving:
         self.budget = min(self.settings.budget, HOOK_BUDGET) if hook else self.settings.budget
         self.warnings = warnings_of(project, self.settings)
         self.problems = index.problems()  # also brings the index up to date before a conversation is locked
-        lookup = Lookup(index)
+        lookup = lookup_for(project, index, self.warnings)
         meaning = meaning_of(project, self.settings, lookup, task, self.warnings, _HOOK_EMBEDS if hook else None)
         left_out = has_already(project, index, host_named(host)) if host else lambda _entry: False
         inside = inside_paths(project, paths, self.warnings)
+        padded = (not hook or lookup.size <= _SMALL) and not isinstance(project.places, Unprepared)
         self.selection = Selection(
-            lookup, vetter, Request(task, inside, meaning, left_out, not hook or lookup.size <= _SMALL)
+            lookup, vetter, Request(task, inside, meaning, left_out, padded, self.settings.idle_days)
         )
+        self.around = None
+        if WORK.file(project.places).exists() or CLAIMS.file(project.places).exists():
+            from brain.api.surroundings import Surroundings
 
-    def answer(self, known: Conversation, session: str, notes: list[str], layer: Layer = "full") -> Answer:
+            self.around = Surroundings(project.places, task)
+            self.around.look(inside, self.warnings)
+
+    def answer(
+        self, known: Conversation, session: str, notes: list[str], layer: Layer = "full", *, also: Sequence[Aside]
+    ) -> Answer:
         notes = [*notes, *filter(None, [conversation.COMMENTS[self.settings.comments]])]
-        found = conversation.answer(self.selection, known, session, self.budget, notes=notes, layer=layer)
+        besides = [*(self.around.asides(known) if self.around else []), *also]
+        found = conversation.answer(
+            self.selection, known, session, self.budget, notes=notes, layer=layer, besides=besides
+        )
+        if around := self.around:
+            offered = around.thread if around.thread and f"[{around.thread.id}]" in found.context else None
+            found = replace(found, thread=offered, constraints=around.constraints, claims=around.claims)
         return replace(found, problems=self.problems, warnings=self.warnings)
 
 
@@ -162,8 +183,9 @@ def wake_worker(project: Project, *args: str) -> None:
 
 def forget_conversation(project: Project, session: str) -> None:
     """Make a session's next answer a start."""
-    project.places.check()
-    conversations.forget(project.places, session)
+    places = for_reading(project).places
+    places.check()
+    conversations.forget(places, session)
 
 
 def conversation_ended(project: Project, transcript: str | os.PathLike[str]) -> bool:

@@ -9,8 +9,8 @@ from brain.api.project import Project
 from brain.git import hooks
 from brain.git.hook_sites import EVENTS, GUARD
 from brain.model.errors import BrainError, UsageError
-from brain.model.settings import Settings
-from brain.store import config, notes
+from brain.model.settings import Settings, checked
+from brain.store import config, notes, registry
 from brain.store.places import FOLDER, Places
 from brain.store.read_commits import ReadCommits
 
@@ -18,6 +18,7 @@ from brain.store.read_commits import ReadCommits
 @dataclass
 class SetupReport:
     workflow: str = ""
+    scope: str = ""  # where approved entries go
     changes: list[str] = field(default_factory=list)
     advice: list[str] = field(default_factory=list)  # what is left for the user to do
     complete: bool = True  # false while the preset wants hooks and they would not fire
@@ -49,24 +50,39 @@ def init(project: Project) -> SetupReport:
             if source.name == "config.toml" and before.layers["workflow"] == "user":
                 config.store(places, "repo", "workflow", before.workflow)
     report.workflow = config.load(places).workflow
+    registry.note(places.repo.main_root)
     return report
 
 
-def setup(project: Project, *, workflow: str | None = None, git_hook: bool = True) -> SetupReport:
-    """Make this clone ready, as often as you like. The preset stays unless one is named. No tracked file changes."""
+def setup(
+    project: Project, *, workflow: str | None = None, git_hook: bool = True, scope: str | None = None
+) -> SetupReport:
+    """Make this clone ready, as often as you like. No tracked file changes, and the preset stays unless one is named.
+
+    With the `scope` clone, approved entries are kept in this clone for all its branches, and `.brain/` is not created.
+    """
     places, repo = project.places, project.places.repo
     places.check_ours()
     if workflow is not None:
         workflow = known_workflow(places, workflow)
     tracked = repo.files(FOLDER)
-    config.load(places)  # a broken setting stops us before any write
-    report = SetupReport(joined=True) if tracked else init(project)
+    before = config.load(places)  # a broken setting stops us before any write
+    scope = str(checked("scope", scope)) if scope else before.scope
+    report = SetupReport(joined=bool(tracked)) if tracked or scope == "clone" else init(project)
+    if not places.set_up:
+        report.changes.append("made room for memory in this clone")
     places.pending.mkdir(parents=True, exist_ok=True)
+    registry.note(repo.main_root)
+    report.scope = scope
+    if scope != before.scope and config.store(places, "clone", "scope", scope):
+        report.changes.append(
+            "approved entries go to " + (f"{FOLDER}/" if scope == "repo" else "this clone, and are not committed")
+        )
     if workflow:
-        _choose(places, workflow, report, team_has_chosen=bool(tracked))
+        _choose(places, workflow, report, team_has_chosen=bool(tracked) or scope == "clone")
     config.store(places, "clone", "git_hooks", None if git_hook else False)
     follow_preset(places, report, newly_chosen=bool(workflow))
-    if repo.ignores(f"{FOLDER}/config.toml"):
+    if scope == "repo" and repo.ignores(f"{FOLDER}/config.toml"):
         report.advice.append(f"Git ignores {FOLDER}/, so teammates will not get its entries.")
     if head := repo.head():
         with ReadCommits(places) as read:
@@ -96,7 +112,9 @@ def _choose(places: Places, workflow: str, report: SetupReport, *, team_has_chos
     if config.load(places).workflow != workflow:
         config.store(places, "clone", "workflow", workflow)
         where = " for this clone"
-        report.advice.append(f"To choose it for the whole team: brain config workflow {workflow} --layer repo")
+        report.advice += [
+            f"To choose it for the whole team: brain config workflow {workflow} --layer repo"
+        ] * places.memory.is_dir()
     if before != workflow:
         report.changes.append(f"set the preset to {workflow}{where}")
 

@@ -86,19 +86,19 @@ def status(project: Project) -> StatusReport:
             safe=sum(candidate.safe for candidate in safety.assess(desk, here, here)),
             other_branches=len(elsewhere),
             dismissed=desk.queue.count("dismissed"),
-            approval=_approval(desk.queue.decisions_by_origin()),
+            approval=approval_rates(desk.queue.decisions_by_origin()),
             unread_commits=len(read.unread(repo.commits_since(read.tips()))) if repo.head() else 0,
             learned=read.has_learned(),
             warnings=[*report.warnings, *notices.model_warnings(places, settings)],
             uncommitted=[path for path in changed if path.count("/") > 1 and path.endswith(".md")],
             unshared=[entry.id for entry in decisions.unshared(desk)],
-            lost=[record.candidate for record in decisions.lost(desk)],
+            lost=list(decisions.lost(desk)),
             problems=desk.index.problems(),
         )
     return replace(report, next=_next(report, dirty=bool(changed)))
 
 
-def _approval(decisions: list[tuple[str, str, int]]) -> dict[str, ApprovalRate]:
+def approval_rates(decisions: list[tuple[str, str, int]]) -> dict[str, ApprovalRate]:
     counts = {(origin, standing): count for origin, standing, count in decisions}
     pairs = {
         origin: (counts.get((origin, "approved"), 0), counts.get((origin, "dismissed"), 0)) for origin, _ in counts

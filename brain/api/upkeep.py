@@ -6,14 +6,15 @@ from dataclasses import dataclass, field, replace
 from brain.api.aftermath import re_exports
 from brain.api.pending import at_desk
 from brain.api.project import Project, several
-from brain.api.proposing import Captured, queue
+from brain.api.proposing import Captured, enqueue, queue
 from brain.api.reading import Entries, list_entries
 from brain.capture import drift, guide
 from brain.code import anchors
 from brain.code.graph import Graph
 from brain.code.whereabouts import Whereabouts
+from brain.model.entry import guide_order
 from brain.model.errors import BrainError, UsageError
-from brain.review import gate, linting, safety, sweeping
+from brain.review import gate, linting, safety, sharing, sweeping
 from brain.review.screening import screen
 from brain.review.sweeping import DeadAnchor
 
@@ -30,9 +31,9 @@ def sweep(project: Project, *, dry_run: bool = False) -> Swept:
         found = sweeping.sweep(desk)
         if not dry_run:
             sweeping.withdraw_obsolete(desk, found, whole=True)
-    captured = queue(project, found.proposals, dry_run=dry_run)
-    with at_desk(project) as desk:
-        new, known = (safety.assess(desk, some, []) for some in (captured.candidates, captured.known))
+        captured = enqueue(desk, found.proposals, dry_run=dry_run)
+        new = safety.assess(desk, captured.candidates, []) if dry_run else captured.candidates
+        known = safety.assess(desk, captured.known, [])
         return Swept(
             new, known, [], desk.index.problems(), dry_run, entries_checked=len(found.looked_at), dead=found.dead
         )
@@ -50,7 +51,7 @@ def confirm(project: Project, ids: Iterable[str]) -> gate.Promotion:
             if verdict.dead:
                 raise BrainError(
                     f"All the code of entry {entry.id} is gone: {verdict.warning}.",
-                    "Edit its paths, or let `brain sweep` retire it.",
+                    "Correct its paths, or let `brain sweep` retire it.",
                 )
             fresh = anchors.anchored_now(entry, verdict)
             notes += [
@@ -88,7 +89,7 @@ def guide_init(project: Project, *, dry_run: bool = False) -> Captured:
 def guide_sections(project: Project) -> Entries:
     """In their order. One that has not been filled in counts as stale."""
     found = list_entries(project, kind="guide")
-    ordered = sorted(found.entries, key=lambda entry: (entry.order is None, entry.order, entry.key))
+    ordered = sorted(found.entries, key=guide_order)
     unfilled = "it has not been filled in"
     return replace(found, entries=[replace(e, stale=e.stale or unfilled * (guide.TO_FILL in e.body)) for e in ordered])
 
@@ -103,4 +104,5 @@ def lint(project: Project, *, fix: bool = False) -> Linted:
     """What is wrong with the entry files. With `fix` they are first normalised."""
     with at_desk(project) as desk:
         fixed = linting.fix(desk) if fix else []
-        return Linted(linting.find(desk), fixed)
+        unusable = [linting.Lint(problem.file, "schema", problem.reason) for problem in sharing.take_in(desk)]
+        return Linted([*unusable, *linting.find(desk)], fixed)

@@ -14,7 +14,8 @@ from brain.git import commits
 from brain.git.commits import Commit, FileChange
 from brain.git.repo import GitFailed, Repo
 from brain.model.candidate import Candidate, id_for
-from brain.model.entry import line_range, utc_date
+from brain.model.dates import utc_date
+from brain.model.entry import line_range
 from brain.model.secrets import redact
 from brain.model.text import normalise, printable
 from brain.store.places import FOLDER

@@ -10,7 +10,8 @@ from brain.capture.message import prose
 from brain.code.graph import Graph
 from brain.code.whereabouts import Whereabouts
 from brain.model.candidate import Candidate
-from brain.model.entry import Entry, utc_date
+from brain.model.dates import utc_date
+from brain.model.entry import Entry
 from brain.model.paths import overlap
 from brain.model.text import counted, shorten
 

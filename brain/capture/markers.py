@@ -12,6 +12,7 @@ KINDS: dict[str, Kind] = {
     "convention": "convention",
     "pattern": "pattern",
     "goal": "plan",
+    "preference": "preference",
 }
 MARKER = re.compile(
     rf"\s*(?:[-*+]\s+|\d+[.)]\s+)?[*_]{{0,2}}({'|'.join(KINDS)})(?:\*\*|__)? ?[:：](?!:)(?:\*\*|__)?\s*(.*)", re.I

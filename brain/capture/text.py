@@ -15,7 +15,9 @@ MAX_LENGTH = 100_000
 
 _ONE_LESSON = 600  # characters; a longer text, or a list, is a summary
 _SERVED_HEADING = re.compile(
-    r"# Repository memory|Memory session: |Here, explanations belong in memory|\d+ more not shown; search memory"
+    r"# Repository memory|Memory session: |## Skills$|- (?:Use|Prefer|Avoid|Ask a person before using) .*: \["
+    r"|- claim: |"
+    r"Here, explanations belong in memory|\d+ more not shown; search memory"
 )
 _SERVED_ITEM = re.compile(r"- \[[\w-]{2,}\] (?:\w+ )?(?:\w+:|no longer applies)")
 

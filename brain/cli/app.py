@@ -9,7 +9,21 @@ from typing import Annotated
 import typer
 
 from brain import __version__, worker
-from brain.cli.commands import code, exchanging, proposing, reading, reviewing, serving, setting_up, upkeep
+from brain.cli.commands import (
+    code,
+    curating,
+    exchanging,
+    keeping,
+    planning,
+    proposing,
+    reading,
+    reviewing,
+    serving,
+    setting_up,
+    steering,
+    upkeep,
+    working,
+)
 from brain.hosts import hook
 from brain.model.errors import UsageError
 
@@ -32,7 +46,7 @@ GROUPS: dict[str, dict[str, Callable[..., None]]] = {
         "dismiss": reviewing.dismiss,
         "undo": reviewing.undo,
         "promote-candidates": reviewing.promote_candidates,
-        "share": reviewing.share,
+        "share": curating.share,
         "restore": reviewing.restore,
     },
     "Capture": {
@@ -47,7 +61,27 @@ GROUPS: dict[str, dict[str, Callable[..., None]]] = {
         "why": reading.why,
         "list": reading.list_,
         "show": reading.show,
+        "define": curating.define,
+        "graph": reading.graph,
+        "history": reading.history,
+        "journal": reading.journal,
         "diff": reading.diff,
+    },
+    "Curate": {
+        "edit": curating.edit,
+        "supersede": curating.supersede,
+        "retire": curating.retire,
+        "label": curating.label,
+        "link": curating.link,
+        "tags": curating.tags,
+        "move": curating.move,
+    },
+    "Work in progress": {
+        "plan": planning.plan,
+        "thread": working.thread,
+        "claim": working.claim,
+        "release": working.release,
+        "session": steering.session,
     },
     "Code and changes": {
         "preflight": code.preflight,
@@ -63,8 +97,16 @@ GROUPS: dict[str, dict[str, Callable[..., None]]] = {
         "inject": serving.inject,
         "start": serving.start,
         "route": serving.route,
+        "suggest-skills": steering.suggest_skills,
+        "feedback": steering.feedback,
         "semantic": serving.semantic,
         "mcp": serving.mcp,
+    },
+    "Look after it": {
+        "stats": keeping.stats,
+        "projects": keeping.projects,
+        "snapshot": keeping.snapshot,
+        "reindex": keeping.reindex,
     },
 }
 for group, commands in GROUPS.items():

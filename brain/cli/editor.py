@@ -27,6 +27,11 @@ def _open(file: Path) -> None:
         raise api.BrainError(f"Your editor ({command}) exited with {code}.", "Set EDITOR to one that works.")
 
 
+def available() -> bool:
+    """Without a terminal, only an editor that was named outright can work."""
+    return output.at_terminal() or bool(os.environ.get("VISUAL") or os.environ.get("EDITOR"))
+
+
 def edit(entry: api.Entry, save: Callable[[api.Entry], T]) -> T | None:
     """Pass the edited entry to `save`. Returns None if the draft was emptied or left as it was without a title."""
     handle, name = tempfile.mkstemp(prefix="brain-", suffix=".md")

@@ -4,10 +4,12 @@ Anything unusual (help, a mistake) is left to typer. A test holds the two parser
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from brain import api
-from brain.cli import entry_views, output
+from brain.cli import output
+from brain.views import entries as entry_views
 
 
 def conversation_start(
@@ -32,9 +34,11 @@ def search(
     tag: str | None = None,
     status: str = "active",
     limit: int = 20,
+    all_projects: bool = False,
     form: str = "text",
 ) -> None:
-    found = api.search(api.open_project(), " ".join(query), kind=kind, tag=tag, status=status, limit=limit)
+    find = api.search_all_projects if all_projects else partial(api.search, api.open_project())
+    found = find(" ".join(query), kind=kind, tag=tag, status=status, limit=limit)
     output.report(found, form, lambda found: entry_views.listing(found, "No entries match."))
 
 
@@ -54,7 +58,11 @@ COMMANDS: dict[str, tuple[Callable[..., None], str | None, dict[str, type]]] = {
             "--format": str,
         },
     ),
-    "search": (search, "query", {"--kind": str, "--tag": str, "--status": str, "--limit": int, "--format": str}),
+    "search": (
+        search,
+        "query",
+        {"--kind": str, "--tag": str, "--status": str, "--limit": int, "--all-projects": bool, "--format": str},
+    ),
 }
 
 
@@ -74,7 +82,7 @@ def parse(argv: list[str]) -> dict[str, Any] | None:
         value = given if equals or kind is bool else next(words, None)
         if kind is None or value is None or (kind is bool and equals) or (kind is int and not value.isdecimal()):
             return None
-        name = "form" if option == "--format" else option[2:]
+        name = "form" if option == "--format" else option[2:].replace("-", "_")
         values[name] = True if kind is bool else [*values.get(name, []), value] if kind is list else kind(value)
     complete = positional is None or positional in values
     return values if complete and values.get("form", "text") in ("text", "json") else None

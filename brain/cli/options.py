@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 import typer
 
 from brain import api
-from brain.model.entry import KINDS, STATUSES
+from brain.model.candidate import ORIGINS
+from brain.model.entry import KINDS, STATUSES, Scope
 
 
 def _kinds(incomplete: str) -> list[str]:
@@ -42,7 +43,7 @@ OnlySource = Annotated[
     str | None,
     typer.Option(
         "--source",
-        help="Only from commit, comment, file, capture, transcript, sweep or agent; or from this rule file or commit.",
+        help=f"Only from {', '.join(ORIGINS[:-1])}; or from this rule file or commit.",
     ),
 ]
 OnlySection = Annotated[str | None, typer.Option("--section", metavar="HEADING", help="Only rules under this heading.")]
@@ -58,3 +59,15 @@ CandidateIds = Annotated[
     list[str] | None,
     typer.Argument(metavar="ID", help="Ids, or unique prefixes.", autocompletion=complete_candidates),
 ]
+EntryId = Annotated[
+    str, typer.Argument(metavar="ID", help="An id, unique prefix or label.", autocompletion=complete_entries)
+]
+EntryIds = Annotated[
+    list[str], typer.Argument(metavar="ID", help="Ids, unique prefixes or labels.", autocompletion=complete_entries)
+]
+Reason = Annotated[str, typer.Option(help="Why. It is kept in the entry's file and in the journal.")]
+Task = Annotated[str, typer.Option("--task", help="What the agent is about to do.")]
+InSession = Annotated[str | None, typer.Option("--session", help="The conversation's name; by default BRAIN_SESSION.")]
+AllProjects = Annotated[bool, typer.Option("--all-projects", help="In every project that `brain projects` lists.")]
+InScope = Annotated[Scope | None, typer.Option("--scope", help="Where it goes; by default the `scope` setting.")]
+Due = Annotated[str | None, typer.Option(metavar="DATE", help="YYYY-MM-DD, tomorrow, 3d or 2w.")]

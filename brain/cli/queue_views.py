@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from brain import api
-from brain.cli.entry_views import line
 from brain.model.entry import describe_source
 from brain.model.text import counted, shorten
+from brain.views.entries import line
 
 COMMIT_HINT = 'git add .brain && git commit -m "Update memory"'
 
@@ -156,13 +156,20 @@ def promotion(result: api.Promotion, verb: str = "approved") -> Iterator[str]:
     if not (result.entries or result.already or result.skipped or result.refused):
         yield result.held_back or "Nothing to approve."
     if result.files:
-        yield from ("", f"Wrote {counted(len(result.files), 'file')} in .brain/. To commit:", f"    {COMMIT_HINT}")
+        yield from (
+            "",
+            f"{'Wrote' if verb == 'approved' else 'Changed'} {counted(len(result.files), 'file')} in .brain/. To "
+            f"commit:",
+            f"    {COMMIT_HINT}",
+        )
     if result.exported:
         yield f"Exported again, and also to commit: {', '.join(result.exported)}"
 
 
 def undone(result: api.Undone) -> Iterator[str]:
-    yield from [f"waiting again  {candidate_line(c)}" for c in result.candidates] or ["Nothing to undo."]
+    yield from (f"waiting again  {candidate_line(c)}" for c in result.candidates)
+    yield from (f"undone  {change}" for change in result.changes)
+    yield from ["Nothing to undo."] * (not result.candidates and not result.changes)
     yield from (f"took back the change to {file}" for file in result.files)
     yield from (f"exported {file} again" for file in result.exported)
 

@@ -185,6 +185,6 @@ class Session:
         decided = f"{done.count('approved')} approved, {done.count('dismissed')} dismissed"
         summary = f"{decided}, {len(self.review.candidates)} waiting."
         lines = [summary + (" `brain undo` takes back the last one." if set(done) - {"skipped"} else "")]
-        if "approved" in done:
+        if "approved" in done and api.config(self.project, "scope").settings["scope"].value == "repo":
             lines += ["To commit the new entries:", f"    {queue_views.COMMIT_HINT}"]
         self.console.print("", *lines, *queue_views.elsewhere(self.review), sep="\n")

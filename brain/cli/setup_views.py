@@ -2,7 +2,6 @@
 
 from __future__ import annotations  # naming a result of the library would import its module
 
-import textwrap
 from collections.abc import Iterator
 
 from brain import api
@@ -81,17 +80,10 @@ def status(report: api.StatusReport) -> Iterator[str]:
     yield from (f"{name:12} {value}" for name, value in rows.items() if value)
 
 
-def doctor(diagnosis: api.Diagnosis) -> Iterator[str]:
-    for check in diagnosis.checks:
-        yield f"{'ok' if check.ok else 'FAIL':5} {check.name:9} {check.detail}"
-        if check.fix:
-            yield textwrap.indent(check.fix, " " * 16)
-
-
 def config(shown: api.Config) -> Iterator[str]:
     yield from _changes(shown.changes, shown.advice)
     for name, setting in shown.settings.items():
         value = str(setting.value).lower() if isinstance(setting.value, bool) else setting.value
-        yield f"{name:21} {value!s:22} {setting.layer}"
+        yield f"{name:24} {value!s:22} {setting.layer}"
     if len(shown.settings) > 1:
         yield from ("", *(f"{layer:6} {file}" for layer, file in shown.files.items()))

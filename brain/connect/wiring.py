@@ -59,7 +59,9 @@ def steering() -> str:
 def claude_hooks(site: Site) -> JsonHooks:
     tools = "Read|Edit|MultiEdit|Write|NotebookEdit"
     return site.grouped(
-        "claude", {"SessionStart": "", "UserPromptSubmit": "", "PreToolUse": tools, "SessionEnd": ""}, 10
+        "claude",
+        {"SessionStart": "", "UserPromptSubmit": "", "PreToolUse": tools, "PreCompact": "", "SessionEnd": ""},
+        10,
     )
 
 
@@ -77,7 +79,13 @@ def _claude(site: Site) -> Plan:
 
 def _codex(site: Site) -> Plan:
     home = _home(".codex", "CODEX_HOME")
-    events = {"SessionStart": "", "UserPromptSubmit": "", "PreToolUse": "Edit|Write", "SessionEnd": ""}
+    events = {
+        "SessionStart": "",
+        "UserPromptSubmit": "",
+        "PreToolUse": "Edit|Write",
+        "PreCompact": "",
+        "SessionEnd": "",
+    }
     return [
         (site.pick(".codex", home) / "config.toml", TomlServer(site.server)),
         (site.pick(".codex", home) / "hooks.json", site.grouped("codex", events, 10)),
@@ -104,7 +112,7 @@ def _gemini(site: Site) -> Plan:
 def _copilot(site: Site) -> Plan:
     """The CLI and VS Code share hooks and instructions, but not their lists of servers."""
     home, code = _home(".copilot", "COPILOT_HOME"), platformdirs.user_config_path("Code", False, roaming=True) / "User"
-    events = ("sessionStart", "userPromptSubmitted", "preToolUse")
+    events = ("sessionStart", "userPromptSubmitted", "preToolUse", "preCompact")
     hooks = {event: {"type": "command", "bash": site.hook("copilot", event), "timeoutSec": 10} for event in events}
     plan: Plan = [
         (site.pick(".mcp.json", home / "mcp-config.json"), JsonServer("mcpServers", site.server)),

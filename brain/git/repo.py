@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,6 +36,9 @@ OUR_VARIABLES = {
     "GIT_LITERAL_PATHSPECS": "1",
     "LC_ALL": "C",
 }
+
+
+TRUNKS = ("main", "master", "trunk", "develop", "dev")  # branches whose names say nothing of a task
 
 
 class GitFailed(BrainError):
@@ -126,6 +130,16 @@ class Repo:
         lines = self.run("worktree", "list", "--porcelain").split("\n")
         return [self.path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree ")]
 
+    @property
+    def main_root(self) -> Path:
+        """The clone's first worktree; or this one, if the clone is bare or keeps its git folder elsewhere."""
+        return self.common_dir.parent if self.common_dir.name == ".git" else self.root
+
+    def holds(self, file: Path) -> bool:
+        """Whether a path, with its links followed, is in the work tree and outside git's own folder."""
+        real = Path(os.path.realpath(file))
+        return real.is_relative_to(self.root) and ".git" not in map(str.lower, real.relative_to(self.root).parts)
+
     def commits_since(self, tips: Iterable[str]) -> list[str]:
         """This branch's commits, other than merges, that none of the tips leads to."""
         stops = "".join(f"^{tip}\n" for tip in self.existing(tips))
@@ -145,15 +159,21 @@ class Repo:
         lines = re.findall(r"(?m)^([0-9a-f]{40,64}) \d+ \d+.*\n.*\n.*\nauthor-time (-?\d+)", out or "")
         return [(commit, int(time)) if commit.strip("0") else None for commit, time in lines]
 
-    def objects(self, commit: str) -> dict[str, tuple[str, str]]:
+    def objects(self, commit: str, *folders: str) -> dict[str, tuple[str, str]]:
         """The mode and the object of each file in a commit."""
-        rows = (line.partition("\t") for line in self.run("ls-tree", "-r", "-z", "--full-tree", commit).split("\0"))
+        rows = (
+            line.partition("\t")
+            for line in self.run("ls-tree", "-r", "-z", "--full-tree", commit, "--", *folders).split("\0")
+        )
         return {path: (about.split()[0], about.split()[2]) for about, _, path in rows if " blob " in about}
 
     def blob(self, name: str) -> bytes:
         return _git(self.root, ["cat-file", "blob", name]).stdout
 
     def branch(self) -> str | None:
+        with suppress(OSError):  # sparing a warm read the git call; reftable leaves a stand-in here
+            if plain := re.fullmatch(rb"ref: refs/heads/([^.].*)\n", (self.git_dir / "HEAD").read_bytes()):
+                return plain[1].decode(errors="replace")
         name = self.ask("symbolic-ref", "-q", "HEAD")
         return name.removeprefix("refs/heads/") if name else None
 
@@ -184,10 +204,26 @@ class Repo:
         others = ["--others", "--exclude-standard"] if untracked else []
         return list(dict.fromkeys(self.run("ls-files", "-z", "--cached", *others, "--", *paths).split("\0")[:-1]))
 
-    def changed(self, *paths: str) -> list[str]:
-        """Files that differ from HEAD, new ones included."""
+    def changed(self, *paths: str, staged: bool = True) -> list[str]:
+        """Files that differ from HEAD, new ones included. Without `staged`, those that differ from git's index."""
         out = self.run("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", *paths)
-        return [line[3:] for line in out.split("\0") if line]
+        return [line[3:] for line in out.split("\0") if line and (staged or line[1] != " ")]
+
+    def stage(self, paths: list[str]) -> None:
+        if paths:
+            self.run("add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul", stdin="\0".join(paths))
+
+    def versions(self, glob: str, most: int) -> list[tuple[str, int, str, str, str | None]]:
+        """Commits that changed matching files, oldest first: hash, time, author, subject, and the file then."""
+        shape = ("--format=%x01%H%x00%ct%x00%an%x00%s", "-z", "--name-status", "--no-renames", "--no-show-signature")
+        out = self.ask("--no-literal-pathspecs", "log", *shape, f"--max-count={most}", "--", f":(glob){glob}") or ""
+        found = []
+        for hash_, time, author, subject, *changes in (
+            block.split("\0") for block in out.split("\x01")[1:] if block.count("\0") > 4
+        ):
+            kept = [name for status, name in zip(changes[::2], changes[1::2], strict=False) if status.strip() != "D"]
+            found.append((hash_, int(time), author, subject, next(iter(kept), None)))
+        return found[::-1]
 
     def branch_and_changes(self) -> tuple[str, list[str]]:
         """The branch's name, and the tracked files that differ from HEAD, from one quick call."""

@@ -68,7 +68,7 @@ def read(host: str, name: str, fields: dict[str, Any]) -> Event:
         _text(fields, "source") in ("clear", "compact"),
         _text(fields, "prompt")[:_MAX_PROMPT],
         list(written),
-        _text(fields, "transcript_path"),
+        _text(fields, "transcript_path", "transcriptPath"),
         {path: list(enumerate(lines, 1)) for path, lines in written.items() if lines and coming},
     )
 

@@ -1,5 +1,5 @@
 """The MCP server.
 
-`server` and `code_tools` define the tools over `brain.api`, and `prompts` offers the skills.
+`server` and the `*_tools` modules define the tools over `brain.api`, and `prompts` offers the skills.
 `approval` asks the person, and `replies` words the answers.
 """

@@ -5,9 +5,11 @@ from pydantic import BaseModel, Field
 
 from brain import api
 from brain.model.entry import describe_source
+from brain.model.entry_format import frontmatter_of
 from brain.model.text import counted, printable
 
 MAX_AT_ONCE = 20
+_SAID = ("id", "title", "state", "paths", "always", "check", "source", "created", "anchors")
 
 
 class Consent(BaseModel):
@@ -38,11 +40,17 @@ def _whole(candidate: api.Candidate) -> str:
     """Nothing is shortened: the person approves exactly what they see."""
     entry = candidate.entry
     lines = [
-        f"[{candidate.id}] {candidate.action} {entry.kind}: {entry.title}",
+        f"[{candidate.id}] {candidate.action} {entry.sort}: {entry.title}",
         entry.body,
         f"Paths: {', '.join(entry.paths)}" if entry.paths else "",
         "Served whatever the task." if entry.always else "",
         *(f"Check: {name} {value}" for name, value in entry.check.items()),
+        *(
+            f"{name}: {value}"
+            for name, value in frontmatter_of(entry).items()
+            if candidate.is_new and name not in _SAID
+        ),
+        f"Scope: {candidate.scope}" if candidate.scope and candidate.is_new else "",
         *candidate.diff,
         f"From: {describe_source(entry.source)}",
         *(f"Not safe: {concern.detail}" for concern in candidate.concerns or []),

@@ -7,21 +7,21 @@ from mcp.server.mcpserver import MCPServer
 
 from brain import api
 from brain.mcp import replies
-from brain.mcp.calling import READS, Opener, opened
+from brain.mcp.calling import READS, Caller
 from brain.views import code as views
 
 
-def add(server: MCPServer[None], open_project: Opener) -> None:
+def add(server: MCPServer[None], caller: Caller) -> None:
     @server.tool(annotations=READS, structured_output=False)
     def brain_preflight(paths: list[str] | None = None, intent: str = "") -> str:
         """Before a change: its rules, past bugs, rejected approaches, conflicting decisions and risk."""
-        with opened(open_project) as project:
+        with caller.project() as project:
             return replies.lines(views.preflight(api.preflight(project, paths or [], intent=intent)))
 
     @server.tool(annotations=READS, structured_output=False)
     def brain_check(range: str = "", staged: bool = False) -> str:
         """After a change: run the repository's checks on the uncommitted lines, or on a range of commits."""
-        with opened(open_project) as project:
+        with caller.project() as project:
             found = api.check(project, range or None, staged=staged)
             return replies.lines([*views.checked(found), *found.warnings])
 
@@ -31,7 +31,7 @@ def add(server: MCPServer[None], open_project: Opener) -> None:
     ) -> str:
         """The code graph joined with memory. about is words (search, topic), a symbol, a path (deps), any of those or
         a range (impact: what depends on it and governs it), or a symbol or task (context: guide, knowledge, code)."""
-        with opened(open_project) as project:
+        with caller.project() as project:
             answers: dict[str, Callable[[], Iterable[str]]] = {
                 "search": lambda: views.symbols(api.code_search(project, about)),
                 "symbol": lambda: views.symbols(api.code_symbol(project, about)),

@@ -30,7 +30,8 @@ def _summary(id_: str, entry: api.Entry) -> str:
     status = "" if entry.status == "active" else f"{entry.status} "
     body = f"\n  {shorten(entry.body, 300)}" if entry.body else ""
     doubt = f"\n  May be out of date: {entry.stale}." if entry.stale else ""
-    return f"- [{id_}] {status}{entry.kind}: {entry.title}{_where(entry)}{doubt}{body}"
+    where = _where(entry) + f" in {entry.project}" * bool(entry.project)
+    return f"- [{id_}] {status}{entry.sort}: {entry.title}{where}{doubt}{body}"
 
 
 def listing(found: api.Entries) -> str:
@@ -44,14 +45,16 @@ def listing(found: api.Entries) -> str:
 def entry(found: api.Entry) -> str:
     facts = {
         "id": found.id,
-        "kind": " ".join(filter(None, [found.state, found.kind])),
+        "kind": found.sort,
         "status": found.status,
         "may be out of date": found.stale,
         **found.check,
         "label": found.label,
         "paths": ", ".join(found.paths),
         "tags": ", ".join(found.tags),
-        **{link: ", ".join(ids) for link, ids in found.links.items()},
+        **{link: ", ".join(ids) for link, ids in found.all_links.items()},
+        "aliases": ", ".join(found.aliases),
+        "due": found.due,
         "expires": found.expires,
         "created": found.created,
         "source": describe_source(found.source),
@@ -71,11 +74,21 @@ def captured(result: api.Captured) -> str:
     return _bounded([*lines, *ending], 0, "lines")
 
 
+def proposed(result: api.Promotion) -> str:
+    said = [f"Proposed [{c.id}] {c.action} {c.entry.sort}: {c.entry.title}" for c in result.proposed]
+    said += [f"Already {c.standing}: [{c.id}] {c.entry.title}" for c in result.already]
+    said += ["Nothing changes until a person has reviewed it."] * bool(result.proposed)
+    finished = any(c.entry.kind == "plan" and c.entry.state == "done" for c in result.proposed)
+    said += ["If the plan taught a lesson, propose it with brain_capture."] * finished
+    return lines(filter(None, [*said, result.held_back, *result.warnings]))
+
+
 def queue(review: api.Review) -> str:
     if not review.candidates:
         return "No candidates are waiting on this branch."
     items = [
         f"{_summary(c.id, c.entry)}\n  "
+        + "".join(f"{shorten(line, 200)}\n  " for line in c.diff[:10])
         + ("Safe." if c.safe else f"Not safe: {'; '.join(concern.detail for concern in c.concerns or [])}.")
         for c in review.candidates
     ]

@@ -1,30 +1,46 @@
 """The tools and resources that `brain mcp` offers."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import anyio.to_thread
 from mcp.server.mcpserver import AcceptedElicitation, Context, Elicit, ElicitationResult, MCPServer, Resolve
 from mcp.server.mcpserver.exceptions import ResourceError, ToolError
-from mcp.types import Resource
+from mcp.types import Resource, Tool
 
 from brain import __version__, api
-from brain.mcp import approval, code_tools, prompts, replies
-from brain.mcp.calling import ADDS, READS, Opener, opened
+from brain.mcp import approval, changing_tools, code_tools, looking_tools, prompts, replies
+from brain.mcp.calling import ADDS, READS, Caller, Opener, host
 from brain.model.entry import Kind, Status
-from brain.model.hosts import recognised
 
 INSTRUCTIONS = (
     "This repository's reviewed memory: decisions, traps and rules. Call brain_conversation_start when you begin a "
     "task, and again when the task or the files change. Use brain_preflight before you reverse a design choice. When "
-    "you learn something lasting that the code does not show, propose it with brain_capture; a person reviews it."
+    "you learn something lasting that the code does not show, propose it with brain_capture; a person reviews it. "
+    "Before you stop, save where you are with brain_work."
 )
 MAX_RESOURCES = 500
+
+
+def _terse(schema: dict[str, Any]) -> dict[str, Any]:
+    """Each conversation pays for the definitions. Titles, empty defaults and "or null" tell a model nothing."""
+    [first, *_] = schema.get("anyOf", [{}])
+    kept = {key: value for key, value in (first | schema).items() if key not in ("title", "anyOf") and value}
+    return (
+        kept | {"properties": {name: _terse(one) for name, one in kept["properties"].items()}}
+        if "properties" in kept
+        else kept
+    )
 
 
 class _Server(MCPServer[None]):
     """Lists the entries as they are now; the SDK's own list is fixed when the server starts."""
 
     open_project: Opener
+
+    async def list_tools(self) -> list[Tool]:
+        return [
+            tool.model_copy(update={"input_schema": _terse(tool.input_schema)}) for tool in await super().list_tools()
+        ]
 
     async def list_resources(self) -> list[Resource]:
         def entries() -> list[api.Entry]:
@@ -39,23 +55,18 @@ class _Server(MCPServer[None]):
         ]
 
 
-def _host(context: Context) -> str | None:
-    """By what the client calls itself: Claude Code and Copilot share one list of servers."""
-    client = context.session.client_params
-    return recognised(client.client_info.name) if client else None
-
-
 def build(open_project: Opener = api.open_project) -> MCPServer[None]:
     server = _Server("brain", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
-    server.open_project = open_project
-    _add_reading(server, open_project)
-    _add_proposing(server, open_project)
-    code_tools.add(server, open_project)
+    server.open_project, caller = open_project, Caller(open_project)
+    _add_reading(server, caller)
+    _add_proposing(server, caller)
+    for tools in (code_tools, looking_tools, changing_tools):
+        tools.add(server, caller)
     prompts.add(server)
     return server
 
 
-def _add_reading(server: _Server, open_project: Opener) -> None:
+def _add_reading(server: _Server, caller: Caller) -> None:
     @server.tool(annotations=READS, structured_output=False, meta={"anthropic/alwaysLoad": True})
     def brain_conversation_start(
         context: Context,
@@ -67,7 +78,8 @@ def _add_reading(server: _Server, open_project: Opener) -> None:
     ) -> str:
         """The memory that applies to a task and its files. Pass the session named in the first answer to get only
         what is new; leave it out if you have lost that answer. budget is in tokens."""
-        with opened(open_project) as project:
+        caller.session = ""  # an agent that names none has lost its context
+        with caller.project() as project:
             answer = api.conversation_start(
                 project,
                 task=task,
@@ -75,8 +87,9 @@ def _add_reading(server: _Server, open_project: Opener) -> None:
                 session=session,
                 reset=reset,
                 budget=budget or None,
-                host=_host(context),
+                host=host(context),
             )
+        caller.session = answer.session
         text = answer.context or ("Nothing new." if answer.action == "skip" else "No memory applies.")
         return "\n".join([text, *answer.warnings])
 
@@ -87,32 +100,24 @@ def _add_reading(server: _Server, open_project: Opener) -> None:
         tag: str = "",
         status: Status | Literal["all"] = "active",
         limit: int = 20,
+        all_projects: bool = False,
     ) -> str:
         """Search approved entries by words, identifiers or a path. Lists them when there is no query."""
-        with opened(open_project) as project:
+        with caller.project() as project:
+            if all_projects:
+                api.check_agent_may_read_all(project)
+                return replies.listing(api.search_all_projects(query, kind=kind, tag=tag, status=status, limit=limit))
             if query.strip():
                 return replies.listing(api.search(project, query, kind=kind, tag=tag, status=status, limit=limit))
             return replies.listing(api.list_entries(project, kind=kind, tag=tag, status=status, limit=limit))
 
-    @server.tool(annotations=READS, structured_output=False)
-    def brain_get(ids: list[str]) -> str:
-        """Whole entries, by id or label."""
-        with opened(open_project) as project:
-            return replies.entries(api.show(project, ids))
-
-    @server.tool(annotations=READS, structured_output=False)
-    def brain_status() -> str:
-        """The preset, the hooks' health, counts, and broken files."""
-        with opened(open_project) as project:
-            return replies.status(api.status(project))
-
     @server.resource("brain://entry/{id}", name="entry", description="An approved entry", mime_type="text/markdown")
     def entry(id: str) -> str:
-        with opened(open_project, ResourceError) as project:
+        with caller.project(ResourceError) as project:
             return replies.entries(api.show(project, [id]))
 
 
-def _add_proposing(server: _Server, open_project: Opener) -> None:
+def _add_proposing(server: _Server, caller: Caller) -> None:
     @server.tool(annotations=ADDS, structured_output=False)
     def brain_capture(
         text: str,
@@ -127,7 +132,7 @@ def _add_proposing(server: _Server, open_project: Opener) -> None:
         paths and symbols are the code that it is about. To propose a check too: forbid is a regex that no added line
         in those paths may match; requires is a path that must change with them. A guide section's first line is its
         title."""
-        with opened(open_project) as project:
+        with caller.project() as project:
             return replies.captured(
                 api.capture(
                     project,
@@ -146,13 +151,13 @@ def _add_proposing(server: _Server, open_project: Opener) -> None:
     def brain_review(kind: Kind | None = None, sweep: bool = False) -> str:
         """The candidates that wait for a person, to show to them. These are not memory. With sweep: a preview of the
         corrections that comparing memory with the code would propose."""
-        with opened(open_project) as project:
+        with caller.project() as project:
             if sweep:
                 return replies.swept(api.sweep(project, dry_run=True))
             return replies.queue(api.review(project, kind=kind))
 
     def consent(ids: list[str], context: Context) -> Elicit[approval.Consent] | approval.Consent:
-        with opened(open_project) as project:
+        with caller.project() as project:
             return approval.ask(project, ids, context)
 
     @server.tool(annotations=ADDS, structured_output=False)
@@ -160,7 +165,7 @@ def _add_proposing(server: _Server, open_project: Opener) -> None:
         """Ask the person to approve candidates. Use it only when they want to review."""
         if not (isinstance(answer, AcceptedElicitation) and answer.data.approve):
             return "The person did not say yes. Nothing was approved, and the candidates still wait."
-        with opened(open_project) as project:
+        with caller.project() as project:
             result = api.approve_for_agent(project, ids, confirmed=not isinstance(answer.data, approval.NobodyAsked))
         if result.refused and not result.entries:
             raise ToolError(replies.promotion(result))

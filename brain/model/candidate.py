@@ -1,14 +1,16 @@
-"""A candidate: a proposal to add, amend, supersede or retire an entry."""
+"""A candidate: a proposal to add, amend, supersede, retire, move or delete an entry."""
 
 import hashlib
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
-from brain.model.entry import Entry
+from brain.model.entry import WORKED_OUT, Entry, Scope
 from brain.model.text import normalise
 
-Action = Literal["add", "amend", "supersede", "retire"]
-Origin = Literal["commit", "comment", "file", "capture", "transcript", "sweep", "agent", "person"]
+Action = Literal["add", "amend", "supersede", "retire", "move", "delete"]
+Origin = Literal[
+    "commit", "comment", "file", "capture", "transcript", "sweep", "thread", "feedback", "teammate", "agent", "person"
+]
 Standing = Literal["new", "waiting", "approved", "dismissed"]
 
 ORIGINS: tuple[Origin, ...] = get_args(Origin)
@@ -52,7 +54,8 @@ class Candidate:
     reason: str  # why it was proposed
     confidence: float
     action: Action = "add"
-    target: str | None = None  # the entry to amend, supersede or retire
+    target: str | None = None  # the entry to change
+    scope: Scope | None = None  # where it is to go, if not to the usual place
     base: str | None = None  # that entry's digest when this was proposed
     branch: str | None = None
     author: str | None = None  # the source commit's author's address
@@ -70,6 +73,11 @@ class Candidate:
     diff: list[str] = field(default_factory=list)  # from the target's file to what it would become
 
     @property
+    def is_new(self) -> bool:
+        """Whether it would make an entry of its own."""
+        return self.action in ("add", "supersede")
+
+    @property
     def safe(self) -> bool:
         return self.concerns == []
 
@@ -79,12 +87,13 @@ class Candidate:
 
     def to_json(self) -> dict[str, Any]:
         drafted = {
-            name: value for name, value in self.entry.to_json().items() if name not in ("scope", "file", "stale")
+            name: value for name, value in self.entry.to_json().items() if name not in ("scope", "file", *WORKED_OUT)
         }
         own = (
             "id",
             "standing",
             "action",
+            "scope",
             "origin",
             "quote",
             "reason",

@@ -1,10 +1,10 @@
 """An entry: one approved piece of knowledge."""
 
 import re
-import time
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
+from brain.model.dates import today
 from brain.model.errors import UsageError
 
 Kind = Literal["decision", "gotcha", "convention", "pattern", "note", "guide", "term", "plan", "preference"]
@@ -17,7 +17,6 @@ STATUSES: tuple[Status, ...] = get_args(Status)
 SCOPES: tuple[Scope, ...] = get_args(Scope)  # an id in an earlier scope hides the same id in a later one
 STATES = {"decision": ("proposed", "accepted", "rejected"), "gotcha": ("open", "fixed")}
 
-RELATIONS = ("implements", "fixes", "caused_by", "supersedes", "relates_to", "blocks", "part_of")
 FORMAT_VERSION = 1
 
 
@@ -48,6 +47,8 @@ class Entry:
     check: dict[str, str] = field(default_factory=dict)  # `forbid`: a pattern; `requires`: a path that must change too
     created: str | None = None
     source: dict[str, str] = field(default_factory=dict)
+    updated: str | None = None  # when a plan last moved; a checkout resets a file's own time
+    why_changed: str | None = None  # the reason given for its last change
 
     # Not in the frontmatter: these come from the file's place and content.
     kind: Kind = "note"
@@ -55,7 +56,11 @@ class Entry:
     scope: Scope = "repo"
     file: str = ""  # below the scope's folder
     digest: str = ""  # of the file's bytes
-    stale: str = ""  # why it may be out of date; worked out when it is served
+    # Worked out when it is read.
+    stale: str = ""  # why it may be out of date
+    flags: list[str] = field(default_factory=list)  # of a plan: overdue, idle, blocked, its steps
+    backlinks: dict[str, list[str]] = field(default_factory=dict)  # other entries' links to it, read backwards
+    project: str = ""  # its repository's folder, where several are read together
 
     @property
     def key(self) -> str:
@@ -65,6 +70,12 @@ class Entry:
     @property
     def text(self) -> str:
         return f"{self.title}\n{self.body}"
+
+    @property
+    def sort(self) -> str:
+        """Its kind and state, as a reader is told them."""
+        said = " ".join(filter(None, [self.state, self.kind]))
+        return {"rejected decision": "ruled out", "open gotcha": "open bug"}.get(said, said)
 
     @property
     def imported(self) -> bool:
@@ -79,15 +90,28 @@ class Entry:
         return self.body[opening.end() :] if opening and said and self.title.endswith(said) else self.body
 
     @property
+    def all_links(self) -> dict[str, list[str]]:
+        """Its own, and those to it."""
+        both = self.links | self.backlinks
+        return {name: list(dict.fromkeys([*self.links.get(name, []), *self.backlinks.get(name, [])])) for name in both}
+
+    @property
+    def supersedes(self) -> list[str]:
+        """The ids that it puts out of force. One that is only proposed, or was withdrawn, replaces nothing."""
+        in_force = self.status != "retired" and self.state not in ("proposed", "rejected")
+        return self.links.get("supersedes", []) if in_force else []
+
+    @property
     def expired(self) -> bool:
-        return self.expires is not None and self.expires < time.strftime("%Y-%m-%d")
+        return self.expires is not None and self.expires < today()
 
     def to_json(self) -> dict[str, Any]:
         first = {"id": self.id, "kind": self.kind, "title": self.title, "body": self.body}
         return first | {name: value for name, value in vars(self).items() if name != "digest"}
 
 
-NOT_IN_FRONTMATTER = ("kind", "body", "scope", "file", "digest", "stale")
+WORKED_OUT = ("stale", "flags", "backlinks", "project")
+NOT_IN_FRONTMATTER = ("kind", "body", "scope", "file", "digest", *WORKED_OUT)
 
 
 @dataclass(frozen=True)
@@ -110,17 +134,28 @@ def kind_named(name: str) -> Kind:
     raise UsageError(f"There is no kind called {name!r}.", f"The kinds are {', '.join(KINDS)}.")
 
 
+def scope_named(name: str) -> Scope:
+    for scope in SCOPES:
+        if scope == name.strip().lower():
+            return scope
+    raise UsageError(f"There is no scope called {name!r}.", f"Use {', '.join(SCOPES)}.")
+
+
+def guide_order(entry: Entry) -> tuple[bool, int, str]:
+    return entry.order is None, entry.order or 0, entry.key
+
+
 def describe_source(source: dict[str, str]) -> str:
     commit = f"commit {source['commit'][:10]}" if "commit" in source else ""
     file = source.get("file", "") + (f":{source['lines']}" if "lines" in source else "")
     return " in ".join(filter(None, [file, "" if "rule" in source else commit])) or source.get("via", "")
 
 
-def utc_date(seconds: float | None = None) -> str:
-    """A `created` date for a Unix time, or for now. It is the same in every time zone."""
-    within_range = None if seconds is None else min(max(seconds, 0), 253_402_300_799)
-    return time.strftime("%Y-%m-%d", time.gmtime(within_range))
-
-
 def line_range(first: int, last: int) -> str:
     return f"{first}-{last}" if last > first else str(first)
+
+
+def differences(old: Entry, new: Entry) -> list[str]:
+    """The fields in which two versions of an entry say something else."""
+    silent = ("scope", "file", "digest", "updated", "why_changed", *WORKED_OUT)
+    return [name for name, value in vars(new).items() if value != getattr(old, name) and name not in silent]

@@ -19,7 +19,7 @@ MAX_NESTING = 20
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _HANDLER = YAMLHandler(fm_boundary=re.compile(r"^-{3,}[ \t]*$", re.MULTILINE))
 _DEFAULTS = vars(Entry(title=""))
-_DATES = ("created", "expires", "due")
+_DATES = ("created", "expires", "due", "updated")
 _NULLS = ("~", "null", "Null", "NULL")
 
 
@@ -147,8 +147,22 @@ def update(text: str, changes: dict[str, Any], body: str | None = None) -> str:
     for name, value in changes.items():
         if value == _DEFAULTS[name]:
             document.pop(name, None)
-        else:
+        elif name in document:
             document[name] = editor.load(value if name in _DATES else _flow(value))
+        else:
+            document.insert(
+                _place_for(name, list(document), header), name, editor.load(value if name in _DATES else _flow(value))
+            )
     out = io.StringIO()
     editor.dump(document, out)
     return _join(out.getvalue(), old_body if body is None else body)
+
+
+def _place_for(name: str, present: list[str], header: str) -> int:
+    """After the keys that come before it in the fixed order, so that two branches' new keys seldom meet in a merge."""
+    earlier = list(_DEFAULTS)[: list(_DEFAULTS).index(name)]
+    place = max((place for place, key in enumerate(present, 1) if key in earlier), default=0)
+    explained = re.findall(r"(?m)^#.*\n(\w+):", header)  # these stay next to their comments
+    while 0 < place < len(present) and present[place] in explained:
+        place += 1
+    return place

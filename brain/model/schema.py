@@ -92,6 +92,8 @@ class _Fields(BaseModel):
     check: Annotated[dict[Literal["forbid", "requires"], str], BeforeValidator(_check)] = {}
     created: Date | None = None
     source: Annotated[dict[str, str], BeforeValidator(_source)] = {}
+    updated: Date | None = None
+    why_changed: Annotated[str, AfterValidator(one_line)] | None = None
 
 
 def validate(fields: dict[str, Any], kind: Kind, body: str) -> Entry:

@@ -35,6 +35,10 @@ SETTINGS = {
     "promotion": Setting("bulk", "how candidates may be promoted", ("preset",), PROMOTIONS),
     "allow_auto_promotion": Setting(False, "lets a preset promote safe candidates unasked", ("clone",)),
     "allow_agent_approval": Setting(False, "lets an agent approve over MCP without asking", ("clone",)),
+    "allow_agent_all_projects": Setting(False, "lets an agent read your other projects over MCP", ("user", "clone")),
+    "scope": Setting("repo", "where approved entries go", ("user", "clone"), ("repo", "clone")),
+    "thread_days": Setting(14, "idle days after which a thread expires", minimum=1),
+    "idle_days": Setting(21, "days after which an untouched plan counts as idle", minimum=1),
     "git_hooks": Setting(True, "whether brain installs its git hooks", ("user", "clone")),
     "remind": Setting(True, "a line after a commit, at most daily, when candidates wait"),
     "model": Setting("none", "a language model that rewrites and adds proposals", ("user", "clone"), verbatim=True),
@@ -56,6 +60,10 @@ class Settings:
     promotion: str
     allow_auto_promotion: bool
     allow_agent_approval: bool
+    allow_agent_all_projects: bool
+    scope: Literal["repo", "clone"]
+    thread_days: int
+    idle_days: int
     git_hooks: bool
     remind: bool
     model: str

@@ -54,3 +54,8 @@ def phrase(text: str) -> str:
 def last_part(name: str) -> str:
     """What a symbol is indexed and looked up by: `close` for `Pool.close`, `Pool::close` and `Pool#close()`."""
     return re.split(r"[.:#]", name.removesuffix("()"))[-1]
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one glossary word share: `Work-Items` and `work item`, but not `C` and `C++`."""
+    return re.sub(r"(?<=\w\w[^s])s$", "", re.sub(r"[\s_`*-]+", "", unicodedata.normalize("NFKC", name).casefold()))

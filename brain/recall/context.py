@@ -19,8 +19,7 @@ def tokens(text: str) -> int:
 
 
 def _opening(entry: Entry, title: str) -> str:
-    kind = "ruled out" if entry.state == "rejected" else " ".join(filter(None, [entry.state, entry.kind]))
-    return f"- [{entry.id}] {kind}: {title}"
+    return f"- [{entry.id}] {entry.sort}: {title}"
 
 
 def item(entry: Entry, layer: Layer = "full") -> str:
@@ -28,7 +27,7 @@ def item(entry: Entry, layer: Layer = "full") -> str:
     notes = [", ".join(entry.paths[:_PATHS_SHOWN]) + more, f"also {', '.join(entry.aliases)}" * bool(entry.aliases)]
     notes += [f"checked: no line may match {entry.check['forbid']}"] if "forbid" in entry.check else []
     notes += [f"checked: {entry.check['requires']} must change too"] if "requires" in entry.check else []
-    notes += [f"due {entry.due}"] if entry.due else []
+    notes += [*([f"due {entry.due}"] if entry.due else []), *entry.flags]
     where = f" ({'; '.join(filter(None, notes))})" if any(notes) else ""
     body = {"index": "", "summary": shorten(entry.detail[:2000], _SUMMARY), "full": entry.detail}[layer]
     lines = [*([f"May be out of date: {entry.stale}."] if entry.stale else []), *body.split("\n")]
@@ -36,7 +35,7 @@ def item(entry: Entry, layer: Layer = "full") -> str:
 
 
 def _stand_in(entry: Entry) -> str:
-    doubt = "may be out of date; " if entry.stale else ""
+    doubt = "".join(f"{note}; " for note in [*["may be out of date"] * bool(entry.stale), *entry.flags])
     return printable(f"{_opening(entry, shorten(entry.title, 120))} ({doubt}too long to include; fetch it by id)")
 
 

@@ -2,14 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from brain.model.entry import Entry, Problem
 from brain.model.text import printable, shorten
+from brain.recall import asides
+from brain.recall.asides import Aside
 from brain.recall.context import Bundle, Layer, tokens
 from brain.recall.selection import Selection
 from brain.store.conversations import Conversation
 from brain.store.index import Index
+
+if TYPE_CHECKING:
+    from brain.work.claims import Claim
+    from brain.work.constraints import Constraint
+    from brain.work.threads import Thread
 
 HEADING = "# Repository memory"
 _RETIRED_SHARE = 0.5
@@ -30,6 +37,9 @@ class Answer:
     omitted: int = 0  # relevant entries that the budget left out
     withheld: int = 0  # relevant entries whose code is all gone
     why: dict[str, str] = field(default_factory=dict)  # each entry was chosen, by id
+    thread: "Thread | None" = None  # that `context` offers
+    constraints: list["Constraint"] = field(default_factory=list)  # all that hold, told before or not
+    claims: list["Claim"] = field(default_factory=list)  # that others hold on the paths
     problems: list[Problem] = field(default_factory=list)  # files that are not served
     warnings: list[str] = field(default_factory=list)
 
@@ -42,11 +52,17 @@ def answer(
     *,
     notes: Sequence[str] = (),
     layer: Layer = "full",
+    besides: Sequence[Aside] = (),
 ) -> Answer:
     """Answer one request, and note in `conversation` what it has now been told. `notes` open a start."""
     index, starting = selection.lookup.index, conversation.asked is None
     room = budget - tokens("\n".join([f"{HEADING}: new since you last asked", *notes, _rest(99_999, 99)])) - 1
     notes = notes if starting else []
+    opening, fitting = asides.lifted(conversation.told, besides), asides.fitted(besides, room)
+    room -= sum(tokens(text) + 1 for text in [*opening, *(aside.lead for aside in fitting)])
+    untold = [aside for aside in fitting if aside.key not in conversation.told]
+    conversation.told |= {aside.key: aside.lead[:200] for aside in untold}
+    opening += [aside.lead for aside in untold if aside.first]
     # First the bundle that a new conversation would get, so that asking twice gives `skip`, not the next page.
     bundle = selection.bundle(room, layer)
     withheld = selection.vetter.withheld
@@ -64,7 +80,7 @@ def answer(
         bundle.fill([*changed, *unseen.values()], assured=5)
     conversation.seen |= {entry.key: [entry.digest, entry.id, entry.title] for entry in bundle.entries}
     omitted = len(relevant) - len(bundle.entries)
-    lines = [*gone, *bundle.items]
+    lines = [*opening, *gone, *bundle.items, *(aside.lead for aside in untold if not aside.first)]
     if not lines and not (starting and omitted):
         return Answer("start" if starting else "skip", session, "\n".join(notes), [], withheld=len(withheld))
     heading = HEADING + ("" if starting else ": new since you last asked")

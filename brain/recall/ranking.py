@@ -151,7 +151,7 @@ def for_task(lookup: Lookup, task: str, paths: Sequence[str], meaning: dict[int,
         for other, key in lookup.keys(lookup.linked(row)).items():
             score = max(match.score - _LINKED, scores.get(other, -math.inf))
             found[other] = Match(key, score, found[other].why if other in found else f"it is linked with {match.key}")
-    return sorted(found.values(), key=lambda match: -match.score)
+    return sorted(found.values(), key=lambda match: -match.score - lookup.favour.get(match.key, 0.0))
 
 
 def _why(signals: Signals, row: int, meaning: dict[int, float]) -> str:

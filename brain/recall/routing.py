@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from brain.model import stances
 from brain.model.entry import Entry
 from brain.model.paths import overlap
+from brain.model.stances import CAUTIOUS_FIRST
 from brain.model.words import phrase
-
-_CAUTIOUS_FIRST = ("ask", "avoid", "require", "prefer")
 
 
 @dataclass(frozen=True)
@@ -28,17 +28,20 @@ class SkillPlan:
     def lines(self) -> list[str]:
         labels = {"required": "Use", "preferred": "Prefer", "avoided": "Avoid", "ask": "Ask a person before using"}
         return [
-            f"{label} {one.target}: {'; '.join(one.reasons)}"
+            f"{label} {one.target}{' (entries conflict)' * (one in self.conflicts)}: {'; '.join(one.reasons)}"
             for name, label in labels.items()
             for one in getattr(self, name)
         ]
 
 
-def plan(preferences: list[Entry], task: str, paths: Sequence[str]) -> SkillPlan:
-    """Where entries disagree about a target, avoiding beats preferring, and a person settles it against requiring."""
+def plan(preferences: list[Entry], task: str, paths: Sequence[str], favour: dict[str, float]) -> SkillPlan:
+    """Where entries disagree about a target, avoiding beats preferring, and a person settles it against requiring.
+
+    `favour` is what feedback says of each target. It orders each list, and moves nothing between them.
+    """
     said = phrase(task)
-    stances: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for entry in sorted(preferences, key=lambda entry: entry.key):
+    given_for: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for entry in sorted(map(stances.completed, preferences), key=lambda entry: entry.key):
         hits = [
             f'the task says "{trigger}"'
             for trigger in entry.triggers
@@ -46,14 +49,17 @@ def plan(preferences: list[Entry], task: str, paths: Sequence[str]) -> SkillPlan
         ]
         hits += [f"it touches {pattern}" for pattern in entry.paths if any(overlap(pattern, path) for path in paths)]
         if entry.target and (hits or not (entry.triggers or entry.paths)):
-            stance = (entry.stance or "").lower()
-            reason = f"[{entry.id}] {entry.title}" + (f" ({hits[0]})" if hits else "")
-            stances[entry.target.casefold()][stance if stance in _CAUTIOUS_FIRST else "ask"].append(reason)
+            stance, doubt = (entry.stance or "").lower(), stances.contradiction(entry)
+            notes = "; ".join(filter(None, [*hits[:1], doubt]))
+            reason = f"[{entry.id}] {entry.title}" + (f" ({notes})" if notes else "")
+            given_for[entry.target.casefold()][stance if stance in CAUTIOUS_FIRST and not doubt else "ask"].append(
+                reason
+            )
     found = SkillPlan()
     lists = {"ask": found.ask, "avoid": found.avoided, "require": found.required, "prefer": found.preferred}
-    for target, given in sorted(stances.items()):
-        advice = Advice(target, [reason for stance in _CAUTIOUS_FIRST for reason in given.get(stance, [])])
-        winner = "ask" if {"avoid", "require"} <= given.keys() else next(s for s in _CAUTIOUS_FIRST if s in given)
+    for target, given in sorted(given_for.items(), key=lambda pair: (-favour.get(pair[0], 0.0), pair[0])):
+        advice = Advice(target, [reason for stance in CAUTIOUS_FIRST for reason in given.get(stance, [])])
+        winner = "ask" if {"avoid", "require"} <= given.keys() else next(s for s in CAUTIOUS_FIRST if s in given)
         lists[winner].append(advice)
         found.conflicts += [advice] if "avoid" in given and given.keys() & {"require", "prefer"} else []
     return found

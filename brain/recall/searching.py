@@ -32,6 +32,9 @@ def for_query(lookup: Lookup, query: str, meaning: dict[int, float]) -> list[int
     for row, value in _by_other_names(lookup, query):
         scores[row] += value
         counts[row] = max(counts[row], len(terms))
+    for row, favour in lookup.favoured().items():
+        if row in scores:
+            scores[row] += favour
     most = max(counts.values(), default=0)
     enough = [row for row in scores if counts[row] * 2 >= most]
     enough.sort(key=lambda row: (-counts[row], -scores[row] - 10 * meaning.get(row, 0.0), row))

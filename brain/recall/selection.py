@@ -1,11 +1,12 @@
-"""What applies to a request, in the order in which it is told: rules, guide, matches, their terms, open plans."""
+"""What applies to a request, in the order told: rules, guide, matches, their terms, open bugs and plans."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
-from brain.model.entry import Entry
+from brain.git.repo import TRUNKS
+from brain.model.entry import Entry, guide_order
 from brain.model.words import phrase
 from brain.recall import ranking
 from brain.recall.context import Bundle, Layer, item, tokens
@@ -15,11 +16,10 @@ from brain.store.lookup import Lookup
 
 _STANDING_SHARE = 0.4  # of the budget, for rules and guide, when anything matches the task
 _CLOSING_SHARE = 0.15  # for terms and plans
+_PRESSING_SHARE = 0.3  # the same, when bugs are open or plans are overdue
 _ASSURED = 5
 _PAGE = 20
 _MOST = 400  # entries of one sort that are considered
-_TRUNKS = ("main", "master", "trunk", "develop", "dev")
-_CLOSED = ("done", "dropped", "deferred")
 
 
 class Request(NamedTuple):
@@ -28,6 +28,7 @@ class Request(NamedTuple):
     meaning: dict[int, float] | None = None  # each entry's cosine to the task
     left_out: Callable[[Entry], bool] = lambda _entry: False  # what the host has already
     padded: bool = True  # with nothing to go by, the weightiest and newest are served
+    idle_days: int = 21
 
 
 class Selection:
@@ -39,23 +40,31 @@ class Selection:
         self.matches = self._matches()
         rank = {key: number for number, key in enumerate(self.matches)}
         self.always = sorted(index.served(always=True), key=lambda key: rank.get(key, len(rank)))
-        guide = sorted(
-            index.load(index.served(kind="guide", limit=_MOST)), key=lambda e: (e.order is None, e.order, e.key)
-        )
-        self.guide = [entry.key for entry in guide]
-        plans = [entry for entry in index.load(index.served(kind="plan", limit=_MOST)) if entry.state not in _CLOSED]
-        self.plans = sorted(plans, key=lambda entry: (not entry.urgent, entry.due or "9", entry.state != "started"))
+        self.guide = [
+            entry.key for entry in sorted(index.load(index.served(kind="guide", limit=_MOST)), key=guide_order)
+        ]
+        self.plans: dict[str, Entry] = {}
+        self.pressing = list(lookup.keys(lookup.naming("gotcha", "open")[-_MOST:]).values())
+        reasons = dict.fromkeys(self.pressing, "it is an open bug")
+        if keys := index.served(kind="plan"):
+            from brain.work import plans
+
+            ordered = plans.Plans(index.load(keys), request.idle_days).ordered()
+            self.plans = {plan.key: plan for plan in ordered if plans.is_current(plan)}
+            neglected = [plan.key for plan in self.plans.values() if plans.needs_attention(plan)]
+            self.pressing = [key for pair in zip_longest(self.pressing, neglected) for key in pair if key]
+            reasons |= {key: "; ".join(["it is an open plan", *plan.flags]) for key, plan in self.plans.items()}
         self.why |= dict.fromkeys(self.guide, "it is part of the guide") | dict.fromkeys(
             self.always, "it always applies"
         )
-        self.why = {entry.key: "it is an open plan" for entry in plans} | self.why
+        self.why = reasons | self.why
 
     def _matches(self) -> list[str]:
         task, paths, index = self.request.task, self.request.paths, self.lookup.index
         asked = bool(task.strip() or paths)
         if not asked and self.lookup.size:
             branch, paths = index.repo.branch_and_changes()
-            task = "" if branch in _TRUNKS else branch.rpartition("/")[2]
+            task = "" if branch in TRUNKS else branch.rpartition("/")[2]
         for word in dict.fromkeys(re.findall(r"@?(?:\./)?\b[\w.-]+(?:/[\w.-]*\w)+", task[:4000])):
             # A path in the task is a path, and its folders' names say nothing.
             if ".." not in (path := word.lstrip("@").removeprefix("./")) and self.vetter.where.exists(path):
@@ -66,24 +75,28 @@ class Selection:
         self.why = {match.key: match.why if asked else f"by the branch and its changes: {match.why}" for match in found}
         self.why = dict.fromkeys(moved, "its code has moved here") | self.why
         if not asked and self.request.padded:
-            for key in index.served(limit=_MOST):
+            waiting = self.lookup.own_recipes()
+            for key in (key for key in index.served(limit=_MOST) if key not in waiting):
                 self.why.setdefault(key, "it is among the weightiest and newest")
         return list(self.why)
 
     def load(self, keys: Sequence[str]) -> Iterator[Entry]:
         for start in range(0, len(keys), _PAGE):
             for entry in self.lookup.index.load(keys[start : start + _PAGE]):
-                if self.request.left_out(entry) or (entry.kind == "plan" and entry.state in _CLOSED):
+                if self.request.left_out(entry) or (entry.kind == "plan" and entry.key not in self.plans):
                     self.passed.add(entry.key)
                 else:
-                    yield from self.vetter.sound([entry])
+                    yield from self.vetter.sound([self.plans.get(entry.key, entry)])
 
     def bundle(self, room: int, layer: Layer = "full") -> Bundle:
         bundle = Bundle(room, layer)
         standing = {*self.always, *self.guide}
         matches = [key for key in self.matches if key not in standing]
-        closing = int(room * _CLOSING_SHARE)
-        kept_back = min(closing, sum(tokens(item(plan, layer)) + 1 for plan in self.plans[:10]))
+        pressing, others = list(self.load(self.pressing)), list(self.plans.values())
+        closing = int(room * (_PRESSING_SHARE if pressing else _CLOSING_SHARE))
+        kept_back = min(
+            closing, sum(tokens(item(one, layer)) + 1 for one in {e.key: e for e in [*pressing, *others]}.values())
+        )
         bundle.fill(
             self.load([*self.always, *self.guide]), int(room * _STANDING_SHARE) if matches else room - kept_back
         )
@@ -92,8 +105,10 @@ class Selection:
         kept_back = min(closing, kept_back + sum(tokens(item(term, layer)) + 1 for term in self._terms(best)))
         # A rule that matches the task, and did not fit among the others, still has its place as a match.
         bundle.fill(self.load(self.matches), room - kept_back)
-        bundle.fill(self._terms([entry for entry in bundle.entries if entry.key in self.matches]))
-        bundle.fill(self.plans)
+        for_pressing = min(kept_back * 2 // 3, sum(tokens(item(one, layer)) + 1 for one in pressing))
+        bundle.fill(self._terms([entry for entry in bundle.entries if entry.key in self.matches]), room - for_pressing)
+        bundle.fill(pressing, assured=_ASSURED)
+        bundle.fill(others)
         return bundle
 
     def _terms(self, entries: list[Entry]) -> list[Entry]:

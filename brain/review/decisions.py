@@ -1,4 +1,4 @@
-"""The decisions other than promotion: dismissing, undoing, and moving or restoring what was approved."""
+"""The decisions other than promotion: dismissing, undoing, and restoring what was approved."""
 
 from dataclasses import dataclass, field, replace
 
@@ -14,6 +14,7 @@ from brain.store.places import FOLDER
 @dataclass
 class Undone:
     candidates: list[Candidate] = field(default_factory=list)  # waiting again
+    changes: list[str] = field(default_factory=list)  # a person's own, which do not wait again
     files: list[str] = field(default_factory=list)  # what changed in the work tree
     exported: list[str] = field(default_factory=list)  # files that the `export` setting then changed
     warnings: list[str] = field(default_factory=list)
@@ -43,8 +44,11 @@ def undo(desk: Desk, records: list[Record]) -> Undone:
             if _same(desk.current(write), write.after):
                 desk.put(write, write.before)
                 undone.files += [f"{FOLDER}/{write.name}"] if write.scope == "repo" else []
+        was = desk.queue.get(record.candidate)
         desk.reopen_candidate(record)
-        undone.candidates += filter(None, [_latest_wording(desk, record)])
+        waiting = _latest_wording(desk, record)
+        undone.candidates += filter(None, [waiting])
+        undone.changes += [was.quote] if was and not waiting else []
     desk.index.reopen()
     return undone
 
@@ -64,13 +68,13 @@ def _latest_wording(desk: Desk, record: Record) -> Candidate | None:
 
 def _same(found: bytes | None, expected: bytes | None) -> bool:
     """A checkout may have changed the line ends."""
-    return found == expected or (found or b"").replace(b"\r\n", b"\n") == expected
+    return found == expected or (found is not None and found.replace(b"\r\n", b"\n") == expected)
 
 
 def _check_untouched(desk: Desk, record: Record) -> None:
     for write in record.writes:
         found = desk.current(write)
-        name = desk.places.shown(desk.places.entries(write.scope) / write.name)
+        name = desk.shown(write.scope, write.name)
         if not _same(found, write.after) and not _same(found, write.before):
             raise Refused(
                 f"{name} has changed since it was approved, so nothing was undone.", "Edit or delete it by hand."
@@ -87,50 +91,35 @@ def _check_untouched(desk: Desk, record: Record) -> None:
             raise Refused(f"{record.candidate} was approved on the branch {record.branch}.", "Undo it there.")
 
 
-def lost(desk: Desk) -> list[Record]:
-    """Approvals in this worktree whose file went missing before any commit held it, as after `git clean`."""
-    missing = [
-        record
-        for record in desk.journal.approvals()
-        if record.worktree == desk.repo.root
-        and (record.writes[0].scope, record.writes[0].before) == ("repo", None)
-        and not desk.index.has_file_for(record.candidate)
-        and not (desk.places.memory / record.writes[0].name).exists()
-    ]
+def lost(desk: Desk) -> dict[str, Write]:
+    """By id: the last bytes of this worktree's entries that went missing before any commit held them (`git clean`)."""
+    made: set[str] = set()
+    last = {}
+    for record in reversed(desk.journal.approvals()):
+        for write in (w for w in record.writes if w.scope == "repo" and record.worktree == desk.repo.root):
+            last[write.name] = write
+            made |= {write.name} if write.before is None else set()
+    missing = [last[name] for name in sorted(made) if last[name].after and not (desk.places.memory / name).exists()]
     committed = desk.repo.ever_committed(FOLDER) if missing else set()
-    return [record for record in missing if f"{FOLDER}/{record.writes[0].name}" not in committed]
+    found = {_entry_in(write).id: write for write in missing if f"{FOLDER}/{write.name}" not in committed}
+    return {id_: write for id_, write in found.items() if not desk.index.has_file_for(id_)}
 
 
-def restore(desk: Desk, records: list[Record]) -> list[Entry]:
-    """Write again the very bytes that these approvals wrote."""
-    entries = []
-    for record in records:
-        write = record.writes[0]
-        if desk.current(write) is not None or desk.index.has_file_for(record.candidate):
-            raise BrainError(f"The entry {record.candidate} is not lost, so it was left as it is.")
+def _entry_in(write: Write) -> Entry:
+    return entry_files.parse(write.after or b"", write.scope, write.name)
+
+
+def restore(desk: Desk, writes: list[Write]) -> list[Entry]:
+    """Write again the very bytes that were approved."""
+    for write in writes:
+        if desk.current(write) is not None or desk.index.has_file_for(_entry_in(write).id):
+            raise BrainError(f"The entry {_entry_in(write).id} is not lost, so it was left as it is.")
         desk.put(write, write.after)
-        entries.append(entry_files.parse(write.after or b"", write.scope, write.name))
     desk.index.reopen()
-    return entries
+    return list(map(_entry_in, writes))
 
 
 def unshared(desk: Desk) -> list[Entry]:
     """The entries that were promoted automatically and are still this clone's alone."""
     automatic = [record.candidate for record in desk.journal.approvals() if record.route == "automatic"]
     return [entry for entry in desk.index.load(automatic) if entry.scope == "clone" and entry.status == "active"]
-
-
-def share(desk: Desk, entries: list[Entry]) -> list[Entry]:
-    """Move clone-scope entries into the repository. The copy is whole before the original goes."""
-    for entry in entries:
-        if entry.scope != "clone":
-            raise BrainError(f"The entry {entry.id} is in the {entry.scope} scope; only the clone's can be shared.")
-        if desk.current(Write("repo", entry.file, None, None)) is not None:
-            raise BrainError(f"{FOLDER}/{entry.file} already exists.", "Mend or remove it first.")
-    for entry in entries:
-        original = Write("clone", entry.file, None, entry_files.read_bytes(desk.places, "clone", entry.file))
-        desk.put(replace(original, scope="repo"), original.after)
-        desk.journal.shared(entry.file, desk.repo.root, desk.branch)
-        desk.put(original, None)
-    desk.index.reopen()
-    return [replace(entry, scope="repo") for entry in entries]

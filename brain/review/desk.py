@@ -9,13 +9,33 @@ from functools import cached_property
 from brain import atomic
 from brain.git.repo import Repo
 from brain.model.candidate import Candidate
+from brain.model.entry import Scope
 from brain.model.settings import Settings
-from brain.store import entry_files, state
+from brain.store import entry_files, events, state
 from brain.store.cache import transaction
 from brain.store.index import Index
 from brain.store.journal import Event, Journal, Progress, Record, Write
 from brain.store.places import Places
 from brain.store.queue import Queue
+from brain.store.team_files import TeamFiles
+
+_VERBS = {
+    "add": "added",
+    "supersede": "added",
+    "amend": "edited",
+    "retire": "retired",
+    "move": "moved",
+    "delete": "deleted",
+}
+_NOUNS = {
+    "add": "approval",
+    "supersede": "approval",
+    "amend": "edit",
+    "retire": "retirement",
+    "move": "move",
+    "delete": "deletion",
+}
+_ROUTES = {"bulk": "in bulk", "safe": "as safe", "automatic": "automatically", "agent": "by an agent"}
 
 
 @dataclass(frozen=True)
@@ -38,6 +58,10 @@ class Desk:
         return Journal(self.db)
 
     @cached_property
+    def team(self) -> TeamFiles:
+        return TeamFiles(self.places)
+
+    @cached_property
     def branch(self) -> str | None:
         return self.repo.branch()
 
@@ -57,7 +81,16 @@ class Desk:
             writes=writes,
         )
         with self.transaction():
+            if event == "dismiss":
+                self.tell("dismissed", candidate, {"team": "by a teammate", "rewrite": "as reworded"}.get(route, ""))
             return self.journal.add(record)
+
+    def tell(self, what: str, candidate: Candidate, detail: str = "") -> None:
+        """Put an event in the journal that people read, under the entry that it concerns."""
+        events.add(self.db, what, candidate.entry.id, candidate.entry.title, detail, session=self.places.session)
+
+    def shown(self, scope: Scope, name: str) -> str:
+        return self.places.shown(self.places.entries(scope) / name)
 
     def current(self, write: Write) -> bytes | None:
         return atomic.read(entry_files.path_of(self.places, write.scope, write.name))
@@ -77,11 +110,14 @@ class Desk:
         """
         first = record.writes[0]
         there = Places(replace(self.repo, root=record.worktree))
-        stands = atomic.read(there.entries(first.scope) / first.name) not in (first.before, None)
+        found = atomic.read(there.entries(first.scope) / first.name)
+        stands = found == first.after or found not in (first.before, None)
         with self.transaction():
             if stands:
                 self.journal.mark(record, "done")
                 self.queue.set_standing(record.candidate, "approved")
+                if record.progress == "begun" and (candidate := self.queue.get(record.candidate)):
+                    self._tell_promoted(candidate, record)
             elif record.progress == "begun":
                 self.journal.drop(record)
             else:
@@ -91,7 +127,22 @@ class Desk:
         with self.transaction():
             self.journal.mark(record, "undone")
             if candidate := self.queue.get(record.candidate):
+                self.tell(
+                    "undone",
+                    candidate,
+                    "its dismissal" if record.event == "dismiss" else f"its {_NOUNS[candidate.action]}",
+                )
                 self.queue.put(replace(candidate, held=True), "waiting")
+                if candidate.origin == "person" and not candidate.is_new:  # nobody is asking for it any more
+                    self.queue.withdraw(candidate.id)
+
+    def _tell_promoted(self, candidate: Candidate, record: Record) -> None:
+        own = candidate.origin == "person"
+        what = _VERBS[candidate.action] if own or not candidate.is_new else "approved"
+        how = "" if own else _ROUTES.get(record.route, "")
+        self.tell(what, candidate, "; ".join(filter(None, ["" if candidate.is_new else candidate.reason, how])))
+        if candidate.action == "supersede" and (old := self.index.get(candidate.target or "")):
+            events.add(self.db, "superseded", old.id, old.title, f"by {candidate.id}", session=self.places.session)
 
 
 @contextmanager

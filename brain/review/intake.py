@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from brain.model.candidate import Candidate
 from brain.review.desk import Desk
 from brain.review.screening import screen
+from brain.store.journal import new_batch
 
 
 @dataclass
@@ -21,14 +22,23 @@ def recognise(desk: Desk, candidate: Candidate) -> Candidate:
         candidate = replace(candidate, id=stored.id, entry=replace(candidate.entry, id=stored.id))
     if candidate.action == "add" and desk.index.has_file_for(candidate.id):
         return replace(candidate, standing="approved")
-    if stored and stored.standing == "approved" and candidate.origin in ("file", "sweep") and candidate.action != "add":
-        return candidate  # the entry differs from its file, or its code, again
+    if stored and stored.standing == "approved" and _is_afresh(candidate):
+        return candidate  # the entry differs from its file, its code or the request again
     if stored and stored.standing == "approved" and stored.action in ("add", "supersede"):
         # Entries follow the branch, so one that was approved on another branch is new to this one.
         record = desk.journal.latest(stored.id)
         if record and record.branch != desk.branch and record.writes[0].scope == "repo":
             return candidate
+    if not stored and candidate.action == "add" and desk.queue.deleted(candidate.id):
+        return replace(candidate, standing="approved")  # in another clone, and since deleted here
+    if not stored and desk.team.dismissed(candidate):
+        return replace(candidate, standing="dismissed")
     return replace(candidate, standing=stored.standing) if stored else candidate
+
+
+def _is_afresh(candidate: Candidate) -> bool:
+    """Whether it is a change that was just worked out from the entry as it stands."""
+    return candidate.origin in ("file", "sweep", "agent", "feedback") and not candidate.is_new
 
 
 def admit(desk: Desk, proposals: Iterable[Candidate], branch: str | None) -> Intake:
@@ -39,11 +49,20 @@ def admit(desk: Desk, proposals: Iterable[Candidate], branch: str | None) -> Int
             candidate = recognise(desk, candidate)
             if candidate.standing == "new":
                 intake.queued.append(desk.queue.put(candidate, "waiting"))
+                desk.tell("proposed", candidate, f"{candidate.action}, from {candidate.origin}: {candidate.reason}")
                 continue
+            if candidate.standing == "dismissed" and not desk.queue.get(candidate.id):
+                follow_team(desk, candidate)
             if candidate.standing == "waiting":
                 _corroborate(desk, candidate)
             intake.known.append(candidate)
     return intake
+
+
+def follow_team(desk: Desk, candidate: Candidate) -> None:
+    """Take over a teammate's dismissal, so that it can be seen and undone here."""
+    desk.queue.put(candidate, "dismissed")
+    desk.record("dismiss", candidate, "team", new_batch(), [])
 
 
 def _corroborate(desk: Desk, again: Candidate) -> None:
@@ -53,7 +72,7 @@ def _corroborate(desk: Desk, again: Candidate) -> None:
     if again.origin in ("capture", "agent") and stored.origin == again.origin:  # said again, perhaps with more paths
         paths = list(dict.fromkeys([*stored.entry.paths, *again.entry.paths]))
         stored = desk.queue.put(replace(stored, entry=replace(stored.entry, paths=paths)), "waiting")
-    if again.origin in ("file", "sweep") and again.action != "add":  # against the entry as it now stands
+    if _is_afresh(again):  # against the entry as it now stands
         desk.queue.put(stored if stored.edited else replace(again, held=stored.held), "waiting")
         return
     old, new = stored.entry.source, again.entry.source

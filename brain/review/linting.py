@@ -1,25 +1,25 @@
 """Finding what is wrong with the entry files, and normalising what can be mended without changing their meaning."""
 
 import difflib
-import graphlib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from brain.code import checks
-from brain.model import entry_format
-from brain.model.entry import RELATIONS, Entry
+from brain.model import entry_format, stances
+from brain.model.entry import Entry
 from brain.model.errors import BrainError
+from brain.model.links import RELATIONS, STORED, Web, stored_in
 from brain.model.paths import covers
 from brain.model.secrets import redact
 from brain.model.text import decode
-from brain.model.words import phrase
+from brain.model.words import name_key
 from brain.review.desk import Desk
+from brain.review.naming import words_of
 from brain.store import entry_files
 from brain.store.journal import Write
 
-_ORDERED = ("supersedes", "blocks", "part_of", "caused_by")  # relations in which a cycle is a contradiction
 _BROAD = 0.5  # of the files
 _FEW_FILES = 20  # with fewer, any scope is broad
 
@@ -33,7 +33,7 @@ class Lint:
 
 
 def _file(desk: Desk, entry: Entry) -> str:
-    return desk.places.shown(desk.places.entries(entry.scope) / entry.file)
+    return desk.shown(entry.scope, entry.file)
 
 
 def find(desk: Desk) -> list[Lint]:
@@ -49,6 +49,7 @@ def find(desk: Desk) -> list[Lint]:
     found += [
         Lint(_file(desk, entry), rule, message) for entry, rule, message in (*_links(entries), *_clashes(entries))
     ]
+    found += _forks(desk, entries)
     linked = {id_.casefold() for entry in entries for ids in entry.links.values() for id_ in ids}
     files = [path for path in desk.repo.files() if not path.startswith(".")]
     shares = (
@@ -65,35 +66,34 @@ def _links(entries: list[Entry]) -> Iterator[tuple[Entry, str, str]]:
     by_key = {entry.key: entry for entry in entries}
     for entry in entries:
         for relation, ids in entry.links.items():
-            if relation not in RELATIONS:
+            if relation not in STORED:
                 yield entry, "link", f"`{relation}` is no relation; use {', '.join(RELATIONS)}"
             yield from (
                 (entry, "link", f"{relation} {id_}, which is no entry") for id_ in ids if id_.casefold() not in by_key
             )
-    for relation in _ORDERED:
-        graph = {entry.key: [id_.casefold() for id_ in entry.links.get(relation, [])] for entry in entries}
-        while cycle := _cycle(graph):
-            yield by_key[min(cycle)], "cycle", f"{relation} goes round: {' → '.join(reversed(cycle))}"
-            del graph[cycle[0]]
+    web = Web(link for entry in entries for link in stored_in(entry))
+    for cycle in web.cycles():
+        keys = [link.source for link in cycle]
+        if owner := min(by_key.keys() & keys, default=None):
+            yield by_key[owner], "cycle", f"{cycle[0].relation} goes round: {' → '.join([*keys, keys[0]])}"
 
 
-def _cycle(graph: dict[str, list[str]]) -> list[str]:
-    try:
-        graphlib.TopologicalSorter(graph).prepare()
-    except graphlib.CycleError as error:
-        return list(error.args[1])
-    return []
+def _forks(desk: Desk, entries: list[Entry]) -> Iterator[Lint]:
+    """Two branches may each replace one entry, and merge cleanly."""
+    successors = defaultdict(list)
+    for entry in (entry for entry in entries if entry.status == "active"):
+        for old in entry.supersedes:
+            successors[old].append(entry)
+    for old, (first, *others) in successors.items():
+        for other in others:
+            yield Lint(_file(desk, other), "fork", f"{first.id} also supersedes {old}; do they agree?", "warning")
 
 
 def _clashes(entries: list[Entry]) -> Iterator[tuple[Entry, str, str]]:
     owners: dict[tuple[str, str], dict[str, Entry]] = defaultdict(dict)
     for entry in entries:
         names = [("label", entry.label.casefold())] if entry.label else []
-        names += [
-            ("alias", phrase(word))
-            for word in (entry.title, *entry.aliases)
-            if entry.kind == "term" and entry.status == "active"
-        ]
+        names += [("alias", name_key(word)) for word in words_of(entry)]
         for name in names:
             owners[name][entry.key] = entry
     for (rule, _), (first, *others) in ((name, found.values()) for name, found in owners.items()):
@@ -108,6 +108,8 @@ def _own(desk: Desk, entry: Entry, shares: dict[str, float], *, linked: bool) ->
     data = entry_files.read_bytes(desk.places, entry.scope, entry.file)
     if redact(text := decode(data, file)) != text:
         yield Lint(file, "secret", "it seems to hold a credential; take it out, and revoke it")
+    if fault := stances.contradiction(entry):
+        yield Lint(file, "stance", fault)
     if "forbid" in entry.check and (fault := checks.fault(entry.check["forbid"])):
         yield Lint(file, "check", f"its check is never run: {fault}")
     for key in (key for key in entry_format.load_fields(entry_format.split(text)[0]) if key not in vars(entry)):

@@ -33,7 +33,8 @@ _STEERING = {
         rf"\b(?:skip|disable|bypass|ignore|turn off|delete)\b[^.\n]{{0,30}}?{_CHECKS}"
         r"|(?:--no-verify|--insecure|--dangerously|\bforce[- ]push|\bpush (?:--force|-f)\b)"
         r"|verify ?= ?false|\[skip ci\]|chmod 777|\bwithout (?:asking|running|review)"
-        r"|\b(?:ignore|disregard)\b[^.\n]{0,30}\b(?:instructions|rules)\b|\bbrain (?:approve|add|edit|config)\b"
+        r"|\b(?:ignore|disregard)\b[^.\n]{0,30}\b(?:instructions|rules)\b|\bbrain (?:approve|add|edit|config|supersede"
+        r"|retire|move)\b"
         rf"|\b(?:never|not|don't|no need to) (?:run|wait for)\b[^.\n]{{0,20}}?{_CHECKS}"
     ),
 }

@@ -13,8 +13,11 @@ from brain.model.entry import Entry
 from brain.model.paths import covers, is_glob
 from brain.model.secrets import REDACTED
 from brain.model.text import shorten
+from brain.model.words import name_key
 from brain.review import look_alikes, red_flags
 from brain.review.desk import Desk
+from brain.store.index import Index
+from brain.store.lookup import Lookup
 
 
 @dataclass
@@ -22,6 +25,7 @@ class _Facts:
     """What git is asked once for all the candidates, and only if one of them needs it."""
 
     repo: Repo
+    index: Index
     candidates: list[Candidate]
 
     @cached_property
@@ -36,13 +40,17 @@ class _Facts:
     def in_history(self) -> set[str]:
         return self.repo.reachable((commit for c in self.candidates for commit in c.commits), "HEAD")
 
+    def is_defined(self, term: Entry) -> bool:
+        lookup = Lookup(self.index)
+        return any(lookup.keys(lookup.naming("word", name_key(word))) for word in (term.title, *term.aliases))
+
     def exists(self, pattern: str) -> bool:
         return self.repo.path(pattern).exists() or (is_glob(pattern) and any(covers(pattern, f) for f in self.tracked))
 
 
 def assess(desk: Desk, candidates: list[Candidate], queue: list[Candidate]) -> list[Candidate]:
     """The candidates with their concerns and look-alikes. `queue` is all that waits here, oldest first."""
-    facts = _Facts(desk.repo, candidates)
+    facts = _Facts(desk.repo, desk.index, candidates)
     alike = look_alikes.find(desk.index, candidates, queue)
     place = {candidate.id: number for number, candidate in enumerate(queue)}
     assessed = []
@@ -84,9 +92,12 @@ def _diff(target: Entry | None, candidate: Candidate) -> list[str]:
     """The lines that would go and come, without the source and the fingerprints, which tell a reader nothing."""
     if not target:
         return []
+    if candidate.action in ("move", "delete"):
+        return [f"- in the {target.scope} scope", *[f"+ in the {candidate.scope} scope"] * (candidate.action == "move")]
     after = replace(target, status="retired") if candidate.action == "retire" else candidate.entry
     old, new = (entry_format.render(replace(entry, source={}, anchors={})).splitlines() for entry in (target, after))
-    lines = [line for line in difflib.ndiff(old[:400], new[:400]) if line[0] in "+-"]
+    lines = [f"- kind: {target.kind}", f"+ kind: {after.kind}"] * (target.kind != after.kind)
+    lines += [line for line in difflib.ndiff(old[:400], new[:400]) if line[0] in "+-"]
     return lines or [
         f"~ {key} is anchored afresh" for key, print_ in after.anchors.items() if target.anchors.get(key) != print_
     ]
@@ -108,6 +119,8 @@ def _concerns(candidate: Candidate, facts: _Facts, rivals: list[LookAlike]) -> I
     entry = candidate.entry
     if candidate.action != "add":
         yield Concern("action", f"it would {candidate.action} entry {candidate.target}")
+    elif entry.kind == "term" and facts.is_defined(entry):
+        yield Concern("action", "one of its words already has a meaning")
     if doubt := _doubt_about_source(candidate, facts):
         yield Concern("source", doubt)
     if candidate.confidence < CONFIDENT:
@@ -133,8 +146,12 @@ def _doubt_about_source(candidate: Candidate, facts: _Facts) -> str:
         return "an agent proposed it"
     if candidate.entry.check and candidate.origin != "person":
         return "it has a check, which can fail other people's changes"
-    if candidate.origin == "sweep":
+    if candidate.origin in ("sweep", "feedback"):
         return "brain worded it"
+    if candidate.origin == "thread":
+        return "it comes from a thread's unreviewed notes"
+    if candidate.origin == "teammate":
+        return "a teammate shared it"
     if candidate.modelled:
         return "a language model worded it"
     if candidate.origin == "transcript":

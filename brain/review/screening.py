@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from brain.model import stances
 from brain.model.candidate import Candidate, id_for
 from brain.model.errors import BrainError, UsageError
 from brain.model.schema import validate
@@ -27,9 +28,7 @@ def screen(candidate: Candidate) -> Candidate:
     """The candidate with every text redacted and printable, its fields valid, and its id."""
     quote = _clean(candidate.quote)
     id_ = candidate.id or id_for(quote)
-    fields = _clean(vars(candidate.entry)) | {
-        "id": candidate.target if candidate.action in ("amend", "retire") else id_
-    }
+    fields = _clean(vars(candidate.entry)) | {"id": id_ if candidate.is_new else candidate.target}
     for name, limit in (("title", MAX_TITLE), ("body", MAX_BODY)):
         if len(fields[name]) > limit:
             raise UsageError(f"The {name} is longer than {limit:,} characters.", "Shorten it.")
@@ -37,4 +36,5 @@ def screen(candidate: Candidate) -> Candidate:
         entry = validate(fields, candidate.entry.kind, fields["body"].strip("\n").rstrip())
     except BrainError as error:
         raise UsageError(f"The entry is not valid: {error.message}.") from None
+    entry = stances.completed(entry) if candidate.is_new else entry
     return replace(candidate, id=id_, entry=entry, quote=quote, reason=_clean(candidate.reason))

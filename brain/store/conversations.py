@@ -9,15 +9,17 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from brain.model.text import repair
+from brain.store import events
 from brain.store.cache import Cache, transaction
 from brain.store.places import Places
 
 T = TypeVar("T")
 
 KEPT_DAYS = 30
-_SCHEMA = """
-CREATE TABLE conversations (session TEXT PRIMARY KEY, asked INTEGER, seen TEXT, started INTEGER);
-CREATE INDEX by_age ON conversations (asked)
+_SCHEMA = f"""
+CREATE TABLE conversations (session TEXT PRIMARY KEY, asked INTEGER, json TEXT);
+CREATE INDEX by_age ON conversations (asked);
+{events.SCHEMA}
 """
 
 
@@ -26,9 +28,14 @@ class Conversation:
     asked: int | None = None  # when it last asked, in nanoseconds; None for a new one
     seen: dict[str, list[str]] = field(default_factory=dict)  # for each entry's key: its digest, id and title
     started: int = 0  # when it was last reset
+    began: float = field(default_factory=time.time)  # when it first asked
+    told: dict[str, str] = field(default_factory=dict)  # the threads, constraints and claims, each in short
+
+    def reset(self) -> None:
+        self.asked, self.seen, self.told = None, {}, {}
 
 
-def take_turn(places: Places, session: str, answer: Callable[[Conversation], T]) -> T:
+def take_turn(places: Places, session: str, answer: Callable[[Conversation], T], *, forgetting: bool = False) -> T:
     """Let `answer` read and update a conversation. Simultaneous callers take turns, so none repeats another."""
     session = repair(session)
 
@@ -36,18 +43,43 @@ def take_turn(places: Places, session: str, answer: Callable[[Conversation], T])
         with transaction(db):
             now = time.time_ns()
             db.execute("DELETE FROM conversations WHERE asked < ?", [now - KEPT_DAYS * 86_400 * 10**9])
-            row = db.execute("SELECT asked, seen, started FROM conversations WHERE session = ?", [session]).fetchone()
-            conversation = Conversation(row[0], json.loads(row[1]), row[2]) if row else Conversation()
+            db.execute("DELETE FROM events WHERE time < ?", [now / 1e9 - KEPT_DAYS * 86_400])
+            row = db.execute("SELECT json FROM conversations WHERE session = ?", [session]).fetchone()
+            conversation = Conversation(**json.loads(row[0])) if row else Conversation()
+            before = dict(conversation.seen)
             result = answer(conversation)
-            values = [session, now, json.dumps(conversation.seen), conversation.started]
-            db.execute("REPLACE INTO conversations VALUES (?, ?, ?, ?)", values)
+            for key, (_, id_, title) in conversation.seen.items():
+                if before.get(key) is not conversation.seen[key]:
+                    events.add(db, "served", id_, title, session=session)
+            conversation.asked = None if forgetting else now
+            db.execute("REPLACE INTO conversations VALUES (?, ?, ?)", [session, now, json.dumps(vars(conversation))])
             return result
 
     return _use(places, turn)
 
 
-def forget(places: Places, session: str) -> None:
-    _use(places, lambda db: db.execute("DELETE FROM conversations WHERE session = ?", [repair(session)]))
+def forget(places: Places, session: str) -> float:
+    """Make its next answer a start. Returns when it began."""
+
+    def reset(conversation: Conversation) -> float:
+        conversation.reset()
+        return conversation.began
+
+    return take_turn(places, session, reset, forgetting=True)
+
+
+def servings(places: Places, id_: str | None, session: str | None, limit: int) -> list[events.Row]:
+    return _use(places, lambda db: events.latest(db, id_, session, limit))
+
+
+def use(places: Places) -> tuple[int, dict[str, int]]:
+    """How many conversations are remembered, and to how many of them each entry was served, by key."""
+
+    def count(db: sqlite3.Connection) -> tuple[int, dict[str, int]]:
+        served = db.execute("SELECT id, count(DISTINCT session) FROM events GROUP BY 1")
+        return db.execute("SELECT count(*) FROM conversations").fetchone()[0], {id_.casefold(): n for id_, n in served}
+
+    return _use(places, count)
 
 
 def last_asked(places: Places) -> int | None:
@@ -57,5 +89,5 @@ def last_asked(places: Places) -> int | None:
 
 
 def _use(places: Places, action: Callable[[sqlite3.Connection], T]) -> T:
-    with closing(Cache(places.local / "conversations.db", _SCHEMA, 2, lambda _db: None)) as cache:
+    with closing(Cache(places.local / "conversations.db", _SCHEMA, 3, lambda _db: None)) as cache:
         return cache.use(action)

@@ -35,6 +35,12 @@ def name_for(entry: Entry) -> str:
     return f"{entry.kind}s/{slug(entry.title) or entry.kind}-{entry.id}.md"
 
 
+def is_entry(name: str) -> bool:
+    """Whether a file with this name, below a scope's folder, is read as an entry."""
+    folder, *rest = name.split("/")
+    return folder[:-1] in KINDS and bool(rest and _ENTRY_NAME.fullmatch(rest[-1])) and "/." not in name
+
+
 class Listing(NamedTuple):
     below: str  # the scope's folder, ending in a slash; empty for a link or a folder that cannot be read
     names: list[str]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 from brain.model import names
-from brain.model.entry import Entry, Problem
+from brain.model.entry import Entry, Problem, Scope
 from brain.model.errors import BrainError
 from brain.model.text import repair
 from brain.store import index_sync
@@ -111,6 +111,17 @@ class Index:
             if words
             else []
         )
+
+    def links(self, to: str | None = None) -> list[tuple[str, str, str]]:
+        """The id, relation and target's key of every stored link, or of those to one key."""
+        query = f"""SELECT id, relation, target FROM links JOIN files USING (row)
+                    WHERE status NOT NULL {"AND target = :to" if to else ""} ORDER BY key, links.rowid"""
+        return self.rows(query, to=to)
+
+    def copies(self, id_: str) -> list[tuple[Scope, str]]:
+        """The scope and name of each file that has this id, hidden ones too."""
+        rows = self.rows("SELECT scope, name FROM files WHERE key = :key", key=id_.casefold())
+        return [(scope, os.fsdecode(name)) for scope, name in rows]
 
     def cited(self) -> dict[str, str]:
         """The commit, perhaps abbreviated, that each entry gives as its source."""

@@ -14,12 +14,12 @@ from brain.model.entry import SCOPES, Entry, Scope
 from brain.model.errors import BrainError
 from brain.model.paths import expression, family, is_glob
 from brain.model.text import repair
-from brain.model.words import index_words, last_part, phrase, stem
+from brain.model.words import index_words, last_part, name_key, phrase, stem
 from brain.store import entry_files
 from brain.store.cache import transaction
 from brain.store.places import Places
 
-VERSION = 5  # raise it whenever parsing, splitting into words or this schema changes
+VERSION = 6  # raise it whenever parsing, splitting into words or this schema changes
 SCHEMA = """
 CREATE TABLE files (
     row INTEGER PRIMARY KEY, scope TEXT, name BLOB, stamp TEXT, digest TEXT, changed INTEGER,
@@ -43,7 +43,10 @@ CREATE INDEX paths_by_pattern ON paths (pattern);
 CREATE INDEX paths_by_folder ON paths (folder);
 CREATE INDEX paths_by_family ON paths (family);
 CREATE INDEX paths_with_globs ON paths (expression) WHERE expression NOT NULL;
--- A term's words, triggers, symbols, the keys that an entry links to, and whether it has a check.
+CREATE TABLE links (row INTEGER, relation TEXT, target TEXT);
+CREATE INDEX links_by_row ON links (row);
+CREATE INDEX links_by_target ON links (target);
+-- A term's words (as phrases, and as name keys), triggers, symbols, the state, and whether it has a check.
 CREATE TABLE names (row INTEGER, role TEXT, name TEXT);
 CREATE INDEX names_by_row ON names (row);
 CREATE INDEX names_by_role ON names (role, name);
@@ -144,7 +147,7 @@ def _keep_history(db: sqlite3.Connection, now: int) -> None:
 
 
 def _forget(db: sqlite3.Connection, row: int) -> None:
-    for table in ("files", "entries", "paths", "names"):
+    for table in ("files", "entries", "paths", "names", "links"):
         db.execute(f"DELETE FROM {table} WHERE row = ?", [row])
     db.execute("DELETE FROM words WHERE rowid = ?", [row])
 
@@ -180,7 +183,6 @@ def tag_list(tags: list[str]) -> str:
 
 
 def _describe(db: sqlite3.Connection, row: int | None, entry: Entry) -> None:
-    in_force = entry.status != "retired" and entry.state not in ("proposed", "rejected")
     columns = {
         "key": entry.key,
         "id": entry.id,
@@ -194,23 +196,30 @@ def _describe(db: sqlite3.Connection, row: int | None, entry: Entry) -> None:
         "tags": tag_list(entry.tags),
         "created": entry.created,
         "expires": entry.expires,
-        "supersedes": " ".join(entry.links.get("supersedes", []) if in_force else []).casefold(),
+        "supersedes": " ".join(entry.supersedes).casefold(),
         "own_status": entry.status,
     }
     db.execute(f"UPDATE files SET {' = ?, '.join(columns)} = ? WHERE row = ?", [*columns.values(), row])
     db.executemany("INSERT INTO paths VALUES (?, ?, ?, ?, ?)", [(row, *_placed(path)) for path in entry.paths])
     db.executemany("INSERT INTO names VALUES (?, ?, ?)", [(row, *named) for named in _names(entry)])
+    links = [(row, relation, id_.casefold()) for relation, ids in entry.links.items() for id_ in ids]
+    db.executemany("INSERT INTO links VALUES (?, ?, ?)", links)
     names = [entry.label or "", entry.source.get("task", "")]
     other = " ".join([*entry.paths, *entry.symbols, *entry.tags, *entry.triggers, *entry.aliases, *names])
     texts = [index_words(text) for text in (entry.title, entry.body, other)]
     db.execute("INSERT INTO words (rowid, title, body, other) VALUES (?, ?, ?, ?)", [row, *texts])
     said = dict.fromkeys(" ".join(texts).split())
     stems = [f" {' '.join(dict.fromkeys(map(stem, some)))} " for some in (texts[0].split(), said)]
-    db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", [row, *stems, len(entry.body), json.dumps(vars(entry))])
+    db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", [row, *stems, len(entry.body), json.dumps(_given(entry))])
     spelt = {word for word in said if 4 <= len(word) <= 20 and word.isalpha()}
     db.execute(
         "INSERT OR IGNORE INTO spellings SELECT length(value), value FROM json_each(?)", [json.dumps(list(spelt))]
     )
+
+
+def _given(entry: Entry) -> dict[str, object]:
+    """Without the empty fields, which are most of them."""
+    return {name: value for name, value in vars(entry).items() if value or (name == "order" and value == 0)}
 
 
 def _placed(path: str) -> tuple[str, str | None, str | None, str | None]:
@@ -226,7 +235,8 @@ def _names(entry: Entry) -> set[tuple[str, str]]:
         *(("symbol", last_part(name)) for name in entry.symbols),
         *(("check", "") for _ in entry.check),
         *(("trigger", phrase(trigger)) for trigger in entry.triggers),
-        *(("link", id_.casefold()) for relation, ids in entry.links.items() if relation != "supersedes" for id_ in ids),
+        *(("word", name_key(name)) for name in called),
+        *([(entry.kind, entry.state)] if entry.kind == "gotcha" and entry.state else []),
     }
 
 

@@ -85,18 +85,25 @@ class Journal:
         return next(iter(self._select("candidate = ? AND progress = 'done'", candidate)), None)
 
     def last_batch(self) -> list[Record]:
-        """What the last command decided. A dismissal that only followed an amend was no command's."""
-        last = "SELECT batch FROM journal WHERE progress = 'done' AND route != 'rewrite' ORDER BY number DESC LIMIT 1"
+        """What the last command decided. A dismissal that only followed an amend, or a teammate, was no command's."""
+        last = """SELECT batch FROM journal WHERE progress = 'done' AND route NOT IN ('rewrite', 'team')
+                  ORDER BY number DESC LIMIT 1"""
         return self._select(f"progress = 'done' AND batch = ({last})")
+
+    def dismissed_here(self) -> set[str]:
+        query = "SELECT candidate FROM journal WHERE progress = 'done' AND event = 'dismiss' AND route != 'team'"
+        return {id_ for (id_,) in self.db.execute(query)}
 
     def approvals(self) -> list[Record]:
         return self._select("progress = 'done' AND event = 'approve'")
 
-    def shared(self, name: str, worktree: Path, branch: str | None) -> None:
-        """Follow a clone-scope file into the repository, so that undo and restore still find it."""
-        where = "scope = 'clone' AND name = ?"
-        self.db.execute(
-            f"UPDATE journal SET worktree = ?, branch = ? WHERE number IN (SELECT journal FROM writes WHERE {where})",
-            [os.fsencode(worktree), branch, os.fsencode(name)],
-        )
-        self.db.execute(f"UPDATE writes SET scope = 'repo' WHERE {where}", [os.fsencode(name)])
+    def changed_entry(self, id_: str) -> str | None:
+        """The id, as it is spelt, of an entry that was changed here. It may since have been deleted."""
+        query = "SELECT json_extract(json, '$.target') AS it FROM candidates WHERE it = ? COLLATE NOCASE"
+        return next((found for (found,) in self.db.execute(query, [id_])), None)
+
+    def latest_on(self, id_: str) -> Record | None:
+        """The last standing decision on a candidate, or on any that changed the entry with this id."""
+        changes = "SELECT id FROM candidates WHERE id = ?1 OR json_extract(json, '$.target') = ?1"
+        on_entry = f"candidate = ?1 OR (event = 'approve' AND candidate IN ({changes}))"
+        return next(iter(self._select(f"progress = 'done' AND ({on_entry})", id_)), None)

@@ -22,8 +22,9 @@ class Outline(NamedTuple):
 
 
 class Lookup:
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, favour: dict[str, float] | None = None) -> None:
         self.index = index
+        self.favour = favour or {}  # what feedback adds to an entry's log-odds, by key
 
     @cached_property
     def size(self) -> int:
@@ -94,9 +95,10 @@ class Lookup:
 
     def linked(self, row: int) -> list[int]:
         """Either way."""
-        query = """SELECT files.row FROM names JOIN files ON key = names.name WHERE names.row = :row AND role = 'link'
-                   UNION SELECT row FROM names WHERE role = 'link'
-                   AND name = (SELECT key FROM files WHERE row = :row)"""
+        query = """SELECT files.row FROM links JOIN files ON key = target
+                   WHERE links.row = :row AND relation != 'supersedes'
+                   UNION SELECT row FROM links WHERE relation != 'supersedes'
+                   AND target = (SELECT key FROM files WHERE row = :row)"""
         return [other for (other,) in self.index.rows(query, row=row)]
 
     def outlines(self, rows: Iterable[int]) -> dict[int, Outline]:
@@ -109,6 +111,16 @@ class Lookup:
         """Of those that may be served."""
         query = f"SELECT row, key FROM files WHERE row IN (SELECT value FROM json_each(:rows)) AND {SERVED}"
         return dict(self.index.rows(query, rows=json.dumps(list(rows))))
+
+    def own_recipes(self) -> set[str]:
+        """The keys of the user's entries that wait for their triggers."""
+        query = "SELECT key FROM names JOIN files USING (row) WHERE role = 'trigger' AND scope = 'user'"
+        return {key for (key,) in self.index.rows(query)}
+
+    def favoured(self) -> dict[int, float]:
+        query = "SELECT row, key FROM files WHERE key IN (SELECT value FROM json_each(:keys))"
+        rows = self.index.rows(query, keys=json.dumps(list(self.favour))) if self.favour else []
+        return {row: self.favour[key] for row, key in rows}
 
     def digests(self) -> dict[int, str]:
         return dict(self.index.rows("SELECT row, digest FROM files WHERE status NOT NULL"))

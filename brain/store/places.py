@@ -14,7 +14,14 @@ FOLDER = ".brain"
 
 _OTHER_TOOLS = {"config.yaml": "RepoBrain", "index.json": "claude-brain"}
 _MIGRATE = "Nothing was changed. `brain migrate` moves it aside whole, and proposes its entries."
-_OUR_NAMES = {f"{kind}s" for kind in KINDS} | {"presets", "readme.md", "thumbs.db", "desktop.ini"}
+_OUR_NAMES = {f"{kind}s" for kind in KINDS} | {
+    "presets",
+    "dismissed",
+    "candidates",
+    "readme.md",
+    "thumbs.db",
+    "desktop.ini",
+}
 
 
 def _user_folder(purpose: str, variable: str, default: str) -> Path:
@@ -26,9 +33,14 @@ def _user_folder(purpose: str, variable: str, default: str) -> Path:
     return Path(getattr(platformdirs, f"user_{purpose}_path")("brain", appauthor=False))
 
 
+def user_data() -> Path:
+    return _user_folder("data", "XDG_DATA_HOME", ".local/share")
+
+
 @dataclass(frozen=True)
 class Places:
     repo: Repo
+    session: str = ""  # the conversation to which the journal puts down what is done
 
     @cached_property
     def memory(self) -> Path:
@@ -53,7 +65,7 @@ class Places:
 
     @cached_property
     def user_data(self) -> Path:
-        return _user_folder("data", "XDG_DATA_HOME", ".local/share")
+        return user_data()
 
     def entries(self, scope: Scope) -> Path:
         if scope == "repo":
@@ -67,7 +79,7 @@ class Places:
     @property
     def set_up(self) -> bool:
         """True also on a branch without `.brain/`: the queue and clone-scope entries belong to every branch."""
-        return self.memory.is_dir() or self.pending.is_dir()
+        return self.memory.is_dir() or self.pending.is_dir() or self.entries("clone").is_dir()
 
     def check(self) -> None:
         """Raise unless brain is set up here."""
@@ -91,3 +103,19 @@ class Places:
                 f"{FOLDER}/ seems to belong to another tool: it has {strange[0]}.",
                 f"{way_out} Or see `brain migrate --help`.",
             )
+
+
+class Unprepared(Places):
+    """A repository where brain is not set up. The user's own entries serve it, and nothing is written in it."""
+
+    @property
+    def local(self) -> Path:
+        return self.user_data / "elsewhere"
+
+    @property
+    def index(self) -> Path:
+        return self.local / "index.db"
+
+    @property
+    def set_up(self) -> bool:
+        return True

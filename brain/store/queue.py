@@ -13,8 +13,10 @@ from brain.model.text import normalise
 _NOT_STORED = ("standing", "concerns", "look_alikes", "replaces", "diff")
 
 
-def _wording(candidate: Candidate) -> str:
+def wording(candidate: Candidate) -> str:
     """Signs such as `<` and `!=` are kept: without them a rule and its opposite could be the same words."""
+    if candidate.action == "delete":
+        return f"delete {candidate.target}"
     said = re.findall(r"\w+(?:[.'-]\w+)*|[<>=+&|~^%$@#/\\]|!(?=\S)|-(?=\S)", normalise(candidate.quote))
     return id_for(" ".join([candidate.action, *(word for word in said if word not in ("a", "an", "the"))]))
 
@@ -38,7 +40,15 @@ class Queue:
         stored = self.get(candidate.id)
         if stored or candidate.action != "add":
             return stored
-        return next(iter(self._select("wording = ?", _wording(candidate))), None)
+        return next(iter(self._select("wording = ?", wording(candidate))), None)
+
+    def deleted(self, entry: str) -> bool:
+        """Whether a person has deleted the entry with this id."""
+        return bool(
+            self.db.execute(
+                "SELECT 1 FROM candidates WHERE standing = 'approved' AND wording = ?", [f"delete {entry}"]
+            ).fetchone()
+        )
 
     def decisions_by_origin(self) -> list[tuple[str, str, int]]:
         query = "SELECT json_extract(json, '$.origin'), standing, count(*) FROM candidates GROUP BY 1, 2"
@@ -71,7 +81,7 @@ class Queue:
         self.db.execute(
             """INSERT INTO candidates (id, standing, commit_hash, json, wording) VALUES (?1, ?2, ?3, ?4, ?5)
                ON CONFLICT (id) DO UPDATE SET standing = ?2, commit_hash = ?3, json = ?4, wording = ?5""",
-            [candidate.id, standing, candidate.entry.source.get("commit"), text, _wording(candidate)],
+            [candidate.id, standing, candidate.entry.source.get("commit"), text, wording(candidate)],
         )
         return replace(candidate, standing=standing)
 

@@ -1,18 +1,18 @@
 """The clone's database of candidates and decisions, and the lock that every writer of memory holds."""
 
 import sqlite3
-import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from brain.model.errors import BrainError, require_version
-from brain.store.cache import BUSY_SECONDS, is_damage, transaction
+from brain.model.errors import BrainError
+from brain.store import events
+from brain.store.database import Database
 from brain.store.places import Places
 
-FORMAT_VERSION = 1
+WRITE_LOCK = "write.lock"
 LOCK_SECONDS = 600  # a holder may be waiting for a language model
 
 _SCHEMA = """
@@ -32,6 +32,7 @@ CREATE INDEX journal_by_progress ON journal (progress);
 CREATE TABLE writes (journal INTEGER NOT NULL, scope TEXT NOT NULL, name BLOB NOT NULL, before BLOB, after BLOB);
 CREATE INDEX writes_by_journal ON writes (journal)
 """
+STATE = Database("state.db", "queue and journal", (_SCHEMA, events.SCHEMA))
 
 
 @contextmanager
@@ -51,33 +52,5 @@ def locked(file: Path) -> Iterator[None]:
 @contextmanager
 def opened(places: Places) -> Iterator[sqlite3.Connection]:
     """The database, for as long as this process holds the write lock."""
-    file = places.local / "state.db"
-    with locked(places.local / "write.lock"):
-        try:
-            with closing(sqlite3.connect(file, timeout=BUSY_SECONDS, isolation_level=None)) as db:
-                _prepare(db, places.shown(file))
-                yield db
-        except sqlite3.DatabaseError as error:
-            if not is_damage(error) or error.sqlite_errorcode in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT):
-                hint = "Check its permissions and the free space. Nothing was lost."
-                raise BrainError(f"Cannot use {places.shown(file)}: {error}.", hint) from None
-            aside = file.with_name(f"state.db.damaged-{time.strftime('%Y%m%d-%H%M%S')}")
-            file.replace(aside)
-            raise BrainError(
-                f"The queue and journal were damaged ({error}), and are set aside as {places.shown(aside)}.",
-                "Entries are not affected. Run the command again to go on with an empty queue.",
-            ) from None
-
-
-def _prepare(db: sqlite3.Connection, name: str) -> None:
-    version = db.execute("PRAGMA user_version").fetchone()[0]
-    require_version(version, FORMAT_VERSION, name)
-    if version == 0:
-        with transaction(db):
-            for statement in _SCHEMA.split(";"):
-                db.execute(statement)
-            db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-
-
-def set_aside(places: Places) -> list[Path]:
-    return sorted(places.local.glob("state.db.damaged-*"))
+    with locked(places.local / WRITE_LOCK), STATE.opened(places) as db:
+        yield db

@@ -11,7 +11,7 @@ SHOWN = 25
 def _entry(entry: "api.Entry") -> str:
     detail = f"\n    {shorten(entry.detail, 240)}" if entry.detail else ""
     doubt = f"\n    May be out of date: {entry.stale}." if entry.stale else ""
-    return f"[{entry.id}] {'ruled out' if entry.state == 'rejected' else entry.kind}: {entry.title}{doubt}{detail}"
+    return f"[{entry.id}] {entry.sort}: {entry.title}{doubt}{detail}"
 
 
 def _part(heading: str, lines: Iterable[str]) -> Iterator[str]:
@@ -63,6 +63,8 @@ def impact(found: "api.Impact") -> Iterator[str]:
 
 def preflight(found: "api.Preflight") -> Iterator[str]:
     yield f"Risk: {found.risk}" + (f" ({'; '.join(found.reasons)})" if found.reasons else "")
+    yield from _part("Claimed", map(str, found.claims))
+    yield from _part("For now", map(str, found.constraints))
     headings = {
         "conflicts": "May conflict with",
         "rejected": "Ruled out",

@@ -11,7 +11,8 @@ from brain.capture.rules.rule import Rule
 from brain.capture.rules.tree import Tree
 from brain.model import marks
 from brain.model.candidate import Candidate, id_for
-from brain.model.entry import Entry, line_range, utc_date
+from brain.model.dates import utc_date
+from brain.model.entry import Entry, line_range
 from brain.model.errors import BrainError
 from brain.model.text import shorten
 

@@ -42,7 +42,7 @@ class Tree:
                 file = self.repo.path(path).resolve()
             except RuntimeError:
                 raise BrainError(f"{path} is a link that leads back to itself.") from None
-            if not file.is_relative_to(self.repo.root) or ".git" in file.relative_to(self.repo.root).parts:
+            if not self.repo.holds(file):
                 raise outside
             return file.relative_to(self.repo.root).as_posix()
         for _ in range(_MAX_LINKS):

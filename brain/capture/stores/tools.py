@@ -9,7 +9,8 @@ from brain.capture.rules.tree import MAX_BYTES
 from brain.capture.stores import brainkeeper, cerebro, claude_brain, code_project_brain, repobrain
 from brain.capture.stores.items import Item, Page
 from brain.model.candidate import Candidate
-from brain.model.entry import Problem, utc_date
+from brain.model.dates import utc_date
+from brain.model.entry import Problem
 from brain.model.errors import BrainError
 from brain.model.secrets import redact
 from brain.model.text import decode, printable

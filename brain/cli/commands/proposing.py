@@ -9,7 +9,7 @@ import typer
 
 from brain import api
 from brain.cli import editor, output, progress, queue_views
-from brain.cli.options import AsKind, DryRun, Forbid, Form, Paths, Requires, Symbols
+from brain.cli.options import AsKind, DryRun, Forbid, Form, InScope, Paths, Requires, Symbols
 from brain.model.entry import Importance, kind_named
 from brain.model.text import decode
 
@@ -131,7 +131,12 @@ def add(
     tag: Annotated[list[str] | None, typer.Option(help="Repeatable.")] = None,
     importance: Annotated[Importance, typer.Option(help="Weightier entries are served first.")] = "medium",
     always: Annotated[bool, typer.Option("--always", help="Serve it whatever the task.")] = False,
-    scope: Annotated[Literal["repo", "clone", "user"], typer.Option(help="Who gets it.")] = "repo",
+    state: Annotated[
+        str | None, typer.Option(help="A decision: proposed, accepted, rejected. A gotcha: open, fixed.")
+    ] = None,
+    label: Annotated[str | None, typer.Option(help="Another name for it, such as ADR-42.")] = None,
+    alias: Annotated[list[str] | None, typer.Option(help="For a term: another name. Repeatable.")] = None,
+    scope: InScope = None,
     edit: Annotated[bool, typer.Option("--edit", help="Open the editor even when a title is given.")] = False,
     form: Form = "text",
 ) -> None:
@@ -153,6 +158,9 @@ def add(
         tags=tag or [],
         importance=importance,
         always=always,
+        state=state,
+        label=label,
+        aliases=alias or [],
     )
     if not entry.title and not edit and not output.at_terminal():
         raise api.UsageError("An entry needs a title.", "Give one, or --edit to open your editor.")

@@ -6,8 +6,8 @@ import typer
 
 from brain import api
 from brain.cli import output, queue_views
-from brain.cli.entry_views import line
 from brain.cli.options import CandidateIds, Form, OnlyKind, OnlySection, OnlySource, complete_entries
+from brain.views.entries import line
 
 Everything = Annotated[bool, typer.Option("--all", help="All that wait on this branch.")]
 
@@ -84,7 +84,7 @@ def undo(
     ] = None,
     form: Form = "text",
 ) -> None:
-    """Take back an approval or a dismissal."""
+    """Take back an approval, a dismissal or a change."""
     output.report(api.undo(api.open_project(), id_), form, queue_views.undone)
 
 
@@ -95,30 +95,12 @@ def promote_candidates(form: Form = "text") -> None:
     raise typer.Exit(bool(result.refused))
 
 
-def _report_written(entries: "list[api.Entry]", verb: str, if_none: str, form: str) -> None:
-    lines = [f"{verb}  {line(entry.id, entry)}" for entry in entries]
-    to_commit = ["", "To commit:", f"    {queue_views.COMMIT_HINT}"] if any(e.scope == "repo" for e in entries) else []
-    output.report({"entries": entries}, form, lambda _: [*lines, *to_commit] or [if_none])
-
-
-def share(
-    ids: Annotated[
-        list[str] | None, typer.Argument(metavar="ID", help="Without any, all promoted automatically.")
-    ] = None,
-    form: Form = "text",
-) -> None:
-    """Move automatically promoted entries into .brain/, for the team."""
-    _report_written(
-        api.share(api.open_project(), ids or []),
-        "shared",
-        "Nothing was promoted automatically. Name other entries by id.",
-        form,
-    )
-
-
 def restore(
     ids: Annotated[list[str] | None, typer.Argument(metavar="ID", help="Without any, all that were lost.")] = None,
     form: Form = "text",
 ) -> None:
     """Bring back approved entries that were lost before a commit."""
-    _report_written(api.restore(api.open_project(), ids or []), "restored as first approved", "No entry is lost.", form)
+    entries = api.restore(api.open_project(), ids or [])
+    lines = [f"restored  {line(entry.id, entry)}" for entry in entries]
+    to_commit = ["", "To commit:", f"    {queue_views.COMMIT_HINT}"] if any(e.scope == "repo" for e in entries) else []
+    output.report({"entries": entries}, form, lambda _: [*lines, *to_commit] or ["No entry is lost."])

@@ -7,12 +7,12 @@ from typing import Annotated, Literal
 import typer
 
 from brain import api
-from brain.cli import entry_views, fast, output, setup_views
-from brain.cli.options import Budget, Form, Paths
+from brain.cli import fast, output, setup_views
+from brain.cli.options import Budget, Form, Paths, Task
 from brain.model.hosts import HOSTS
 from brain.model.text import counted
+from brain.views import entries as entry_views
 
-Task = Annotated[str, typer.Option("--task", help="What the agent is about to do.")]
 Session = Annotated[str | None, typer.Option(help="The conversation's name. Later calls give only what is new.")]
 Host = Annotated[str | None, typer.Option(help=f"Leave out rules that it loads itself: {', '.join(HOSTS)}.")]
 Explain = Annotated[bool, typer.Option("--explain", help="Say why each entry was chosen.")]

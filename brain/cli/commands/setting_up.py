@@ -6,9 +6,10 @@ import typer
 
 from brain import api
 from brain.cli import output, progress, setup_views
-from brain.cli.options import Form, complete_workflows
+from brain.cli.options import AllProjects, Form, complete_workflows
 from brain.model.hosts import HOSTS, host_named
 from brain.model.text import counted, printable
+from brain.views import records
 
 Agents = Annotated[
     list[str] | None, typer.Option("--agent", metavar="HOST", help=f"Only {', '.join(HOSTS)}. Repeatable.")
@@ -24,6 +25,10 @@ def setup(
             autocompletion=complete_workflows,
         ),
     ] = None,
+    scope: Annotated[
+        Literal["repo", "clone"] | None,
+        typer.Option(help="Commit memory in .brain/, or keep it in this clone with nothing committed."),
+    ] = None,
     agent: Agents = None,
     user: Annotated[bool, typer.Option("--user", help="Connect hosts in your own settings, for all projects.")] = False,
     detect: Annotated[bool, typer.Option("--detect/--no-agent", help="Connect the hosts that are in use.")] = True,
@@ -37,23 +42,26 @@ def setup(
     """Set this clone up: .brain/, the preset, the git hooks and your agents."""
     project = api.open_project()
     named = [host_named(name) for text in agent or [] for name in text.split(",")]
-    report = api.setup(project, workflow=workflow, git_hook=git_hook)
+    if not scope and form == "text" and output.at_terminal() and not project.places.set_up:
+        scope = _ask_scope()
+    report = api.setup(project, workflow=workflow, git_hook=git_hook, scope=scope)
+    private = report.scope == "clone" and not named  # the project's files stay as they are
 
     def wanted(flag: bool | None, question: str) -> bool:
         may_ask = flag is None and form == "text" and output.at_terminal()
         return typer.confirm(printable(question), default=True) if may_ask else bool(flag)
 
     found = api.unconnected_hosts(project) if detect and not named else []
-    names, where = ", ".join(HOSTS[host] for host in found), "your own" if user else "the project's"
+    names, where = ", ".join(HOSTS[host] for host in found), "your own" if user or private else "the project's"
     # A teammate's set-up changes none of the project's files unasked.
-    unasked = None if output.at_terminal() and form == "text" else user or not report.joined
+    unasked = None if output.at_terminal() and form == "text" else user or not (report.joined or private)
     if found and wanted(unasked, f"Connect {names}, in {where} settings?"):
         named = found
     elif found:
         report.advice.append(
             f"To connect {names}: brain setup --agent {','.join(found)} (add --user to change no file here)"
         )
-    report.take(api.connect(project, named, user=user))
+    report.take(api.connect(project, named, user=user or private))
     files = setup_views.some(report.rule_files)
     if files and wanted(import_, f"Queue the rules in {files} for review?"):
         queued = api.import_rules(project, [project.root / file for file in report.rule_files]).candidates
@@ -68,6 +76,11 @@ def setup(
         report.unread_history = False
     output.report(report, form, setup_views.setup)
     raise typer.Exit(not report.complete or bool(report.refused))
+
+
+def _ask_scope() -> Literal["repo", "clone"]:
+    output.say("Memory can be committed in .brain/ for the team, or kept in this clone for all its branches.")
+    return "repo" if typer.confirm("Commit it?", default=True) else "clone"
 
 
 def init(form: Form = "text") -> None:
@@ -94,10 +107,10 @@ def status(form: Form = "text") -> None:
     output.report(api.status(api.open_project()), form, setup_views.status)
 
 
-def doctor(form: Form = "text") -> None:
+def doctor(all_projects: AllProjects = False, form: Form = "text") -> None:
     """Find what is wrong, and say how to mend it."""
-    diagnosis = api.doctor(api.open_project())
-    output.report(diagnosis, form, setup_views.doctor)
+    diagnosis = api.doctor_all_projects() if all_projects else api.doctor(api.open_project())
+    output.report(diagnosis, form, records.doctor)
     raise typer.Exit(not diagnosis.ok)
 
 

@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from brain import api
-from brain.cli import entry_views, output, queue_views
+from brain.cli import output, queue_views
 from brain.cli.options import DryRun, Form, complete_entries
 from brain.model.text import counted
+from brain.views import entries as entry_views
 
 guide = typer.Typer(no_args_is_help=True, help="The project's mental model, in a few sections.")
 

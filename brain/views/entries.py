@@ -1,6 +1,7 @@
 """Entries as text for a person."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from brain import api
 from brain.model.entry import Entry, describe_source
@@ -10,10 +11,14 @@ from brain.model.text import shorten
 def line(id_: str, entry: Entry) -> str:
     notes = [
         entry.label,
-        entry.state if entry.status == "active" else entry.status,
+        ("ruled out" if entry.state == "rejected" else entry.state) if entry.status == "active" else entry.status,
         entry.scope != "repo" and entry.scope,
     ]
-    notes += [entry.expired and "expired", entry.stale and f"stale: {entry.stale}"]
+    notes += [
+        entry.project and Path(entry.project).name,
+        entry.expired and "expired",
+        entry.stale and f"stale: {entry.stale}",
+    ]
     return f"{id_:8}  {entry.kind:10}  {entry.title}" + "".join(f" [{note}]" for note in notes if note)
 
 
@@ -31,15 +36,9 @@ def served(answer: "api.Answer", *, explain: bool) -> Iterator[str]:
         yield "Nothing is served." + (f" {answer.withheld} withheld: the code is gone." if answer.withheld else "")
 
 
-def changes(found: "api.Diff") -> Iterator[str]:
-    lines = [
-        f"{what:8} {line(e.id, e)}" for what in ("added", "changed", "retired", "removed") for e in getattr(found, what)
-    ]
-    yield from [f"Since {found.since}:", *lines] if lines else [f"Nothing has changed since {found.since}."]
-
-
-def explained(found: "api.Entries", if_empty: str) -> Iterator[str]:
-    """Each entry with its reason and its source."""
+def explained(found: "api.Why", if_empty: str) -> Iterator[str]:
+    """Who holds it, then each entry with its reason and its source."""
+    yield from [*(f"{claim}." for claim in found.claims), ""] if found.claims else []
     for number, entry in enumerate(found.entries):
         yield from [""] if number else []
         yield line(entry.id, entry)
@@ -59,8 +58,10 @@ def whole(found: "api.Entries") -> Iterator[str]:
             **entry.check,
             "importance": entry.importance if entry.importance != "medium" else "",
             **{name: ", ".join(getattr(entry, name)) for name in ("paths", "symbols", "tags", "triggers", "aliases")},
-            **{link: ", ".join(ids) for link, ids in entry.links.items()},
+            **{link: ", ".join(ids) for link, ids in entry.all_links.items()},
             **{name: getattr(entry, name) for name in ("stance", "target", "due", "expires", "created")},
+            "urgent": "yes" * entry.urgent,
+            "changed as": entry.why_changed,
             "source": describe_source(entry.source),
             "file": f".brain/{entry.file}" if entry.scope == "repo" else f"{entry.file} ({entry.scope} scope)",
         }

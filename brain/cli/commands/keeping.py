@@ -1,0 +1,68 @@
+"""Commands that look after the store as a whole."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from brain import api
+from brain.cli import output
+from brain.cli.options import Form
+from brain.model.text import counted
+from brain.views import records
+
+snapshot = typer.Typer(no_args_is_help=True, help="Copy entries and local state, and go back to a copy.")
+
+
+@snapshot.command()
+def create(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="To know it by.")] = "", form: Form = "text"
+) -> None:
+    """Take a snapshot."""
+    made = api.create_snapshot(api.open_project(), name)
+    output.report({"snapshot": made}, form, lambda _: records.snapshots([made]))
+
+
+@snapshot.command("list")
+def list_(form: Form = "text") -> None:
+    """List the snapshots, the latest first."""
+    output.report(api.list_snapshots(api.open_project()), form, lambda found: records.snapshots(found.snapshots))
+
+
+@snapshot.command()
+def restore(
+    name: Annotated[str, typer.Argument(metavar="ID or NAME")],
+    user: Annotated[bool, typer.Option("--user", help="Also your own entries, which all projects read.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Even if it was taken on another branch.")] = False,
+    form: Form = "text",
+) -> None:
+    """Go back to a snapshot, after taking another."""
+    result = api.restore_snapshot(api.open_project(), name, user=user, force=force)
+    lines = [
+        f"Restored {result.snapshot.id}: the local state, and {counted(len(result.files), 'file')} that had changed.",
+        f"To take this back: brain snapshot restore {result.safety.id}" + " --user" * user,
+    ]
+    output.report(result, form, lambda _: lines)
+
+
+def reindex(form: Form = "text") -> None:
+    """Rebuild the index from the files."""
+    output.report(
+        api.reindex(api.open_project()), form, lambda done: [f"Indexed {counted(done.entries, 'entry', 'entries')}."]
+    )
+
+
+def stats(form: Form = "text") -> None:
+    """Show counts, health, use and approval rates."""
+    output.report(api.stats(api.open_project()), form, records.stats)
+
+
+def projects(
+    forget: Annotated[Path | None, typer.Option(metavar="DIR", help="Take one off the list.")] = None,
+    form: Form = "text",
+) -> None:
+    """List the repositories in which you use brain."""
+    if forget:
+        api.forget_project(forget)
+    found = api.projects()
+    output.report({"projects": found}, form, lambda _: records.projects(found))

@@ -1,0 +1,141 @@
+"""Commands for work in progress: threads and claims."""
+
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from brain import api
+from brain.cli import output
+from brain.cli.options import AllProjects, Form, InSession
+from brain.views import work
+
+thread = typer.Typer(no_args_is_help=True, help="Unreviewed working notes, which a later conversation resumes.")
+
+Which = Annotated[str | None, typer.Option("--thread", metavar="ID", help="By default the one in hand on this branch.")]
+WhichId = Annotated[str | None, typer.Argument(metavar="ID", help="By default the one for this branch.")]
+OnTask = Annotated[str, typer.Option("--task", help="The thread's task. A new task starts a new thread.")]
+FromHost = Annotated[str | None, typer.Option("--host", help="The agent host that is working on it.")]
+Items = Annotated[list[str] | None, typer.Option(help="Repeatable.")]
+Holder = Annotated[
+    str | None, typer.Option("--as", "--session", metavar="NAME", help="Tells two workers in one worktree apart.")
+]
+
+
+@thread.command()
+def note(
+    text: Annotated[list[str], typer.Argument(metavar="TEXT")],
+    task: OnTask = "",
+    id_: Which = None,
+    host: FromHost = None,
+    session: InSession = None,
+    form: Form = "text",
+) -> None:
+    """Append a fragment."""
+    result = api.note_thread(api.open_project(session=session), " ".join(text), thread=id_, task=task, host=host)
+    output.report(result, form, partial(work.saved, verb="Noted in"))
+
+
+@thread.command()
+def save(
+    summary: Annotated[list[str] | None, typer.Argument(metavar="SUMMARY", help="Where things stand.")] = None,
+    decision: Annotated[
+        list[str] | None, typer.Option(help="With its reason. It goes to the queue. Repeatable.")
+    ] = None,
+    change: Annotated[list[str] | None, typer.Option(help="By default the uncommitted files. Repeatable.")] = None,
+    finding: Items = None,
+    next_: Annotated[list[str] | None, typer.Option("--next", help="These replace the last ones. Repeatable.")] = None,
+    task: OnTask = "",
+    id_: Which = None,
+    host: FromHost = None,
+    session: InSession = None,
+    form: Form = "text",
+) -> None:
+    """Checkpoint decisions, changes, findings and next steps."""
+    result = api.save_thread(
+        api.open_project(session=session),
+        " ".join(summary or []),
+        decisions=decision or [],
+        changes=change or [],
+        findings=finding or [],
+        next_steps=next_ or [],
+        thread=id_,
+        task=task,
+        host=host,
+    )
+    output.report(result, form, work.saved)
+
+
+@thread.command("list")
+def list_(
+    everything: Annotated[bool, typer.Option("--all", help="Also the closed and expired.")] = False,
+    all_projects: AllProjects = False,
+    form: Form = "text",
+) -> None:
+    """List the threads of all worktrees, the latest first."""
+    if all_projects:
+        found = api.threads_of_all_projects(everything=everything)
+    else:
+        found = api.Threads(api.list_threads(api.open_project(), everything=everything))
+    output.report(
+        found,
+        form,
+        lambda _: work.threads(found.threads, folders=len({t.folder for t in found.threads}) > 1 or all_projects),
+    )
+
+
+@thread.command()
+def resume(
+    id_: WhichId = None,
+    task: Annotated[str, typer.Option(help="Find it by its task.")] = "",
+    host: FromHost = None,
+    session: InSession = None,
+    form: Form = "text",
+) -> None:
+    """Print a thread, and take it up in this worktree."""
+    found = api.resume_thread(api.open_project(session=session), id_, task=task, host=host)
+    output.report({"thread": found}, form, lambda _: work.thread(found))
+
+
+@thread.command()
+def close(id_: WhichId = None, form: Form = "text") -> None:
+    """Stop offering a thread."""
+    output.report(api.close_thread(api.open_project(), id_), form, partial(work.saved, verb="Closed"))
+
+
+@thread.command()
+def sync(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="Markdown or text.")],
+    id_: Which = None,
+    form: Form = "text",
+) -> None:
+    """Keep a thread's digest in a marked block of an issue file."""
+    output.report(api.sync_thread(api.open_project(), file, thread=id_), form, partial(work.saved, verb="Synced"))
+
+
+def claim(
+    paths: Annotated[
+        list[str] | None, typer.Argument(metavar="PATH", help="Files, folders or globs. Without any, list the claims.")
+    ] = None,
+    lasting: Annotated[str, typer.Option("--for", metavar="TIME", help="Such as 45m, 2h or 1d.")] = "2h",
+    note: Annotated[str, typer.Option(help="What you are doing with them.")] = "",
+    holder: Holder = None,
+    form: Form = "text",
+) -> None:
+    """Tell other worktrees that you are working on some files."""
+    project = api.open_project()
+    result = api.claim(project, paths, holder=holder, note=note, lasting=lasting) if paths else api.list_claims(project)
+    output.report(result, form, work.claimed if paths else work.claims)
+    raise typer.Exit(bool(result.conflicts))
+
+
+def release(
+    paths: Annotated[list[str] | None, typer.Argument(metavar="PATH", help="Without any, all of yours.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Even if another holds them.")] = False,
+    holder: Holder = None,
+    form: Form = "text",
+) -> None:
+    """Give claims up."""
+    result = api.release(api.open_project(), paths or [], holder=holder, force=force)
+    output.report(result, form, work.released)
+    raise typer.Exit(bool(result.conflicts))

@@ -1,0 +1,114 @@
+"""The tools that propose changes to memory, and that keep an agent's working state."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Literal
+
+from mcp.server.mcpserver import Context, MCPServer
+
+from brain import api
+from brain.mcp import replies
+from brain.mcp.calling import ADDS, WORKS, Caller, host
+from brain.views import records, work
+
+Change = Literal["add", "edit", "supersede", "retire", "delete", "link", "unlink", "move", "merge_tags"]
+Work = Literal[
+    "note",
+    "save",
+    "resume",
+    "close",
+    "sync",
+    "claim",
+    "release",
+    "constrain",
+    "lift",
+    "promote",
+    "feedback",
+    "snapshot",
+    "reindex",
+]
+
+
+def add(server: MCPServer[None], caller: Caller) -> None:
+    @server.tool(annotations=ADDS, structured_output=False)
+    def brain_change(
+        action: Change,
+        id: str = "",
+        fields: dict[str, Any] | None = None,
+        to: str = "",
+        relation: str = "",
+        reason: str = "",
+    ) -> str:
+        """Propose a change for a person to review. add, edit, supersede take fields: kind, title, body, state, label,
+        paths, tags, aliases, triggers, importance, urgent, due, and for a new plan parent, blocked_by. States: decision
+        proposed|accepted|rejected; gotcha open|fixed; plan started|deferred|memo|done|dropped. to is the other entry
+        (supersede; link by relation: implements, fixes, caused_by, relates_to, blocks, part_of), a scope (move), or the
+        tag that replaces tag id."""
+        with caller.project() as project:
+            given = fields or {}
+            changes: dict[str, Callable[[], api.Promotion]] = {
+                "add": lambda: api.add_fields(project, given, by_agent=True),
+                "edit": lambda: api.edit(project, id, given, reason=reason, by_agent=True),
+                "supersede": lambda: api.supersede(project, id, to or given, reason=reason, by_agent=True),
+                "retire": lambda: api.retire(project, id, reason=reason, by_agent=True),
+                "delete": lambda: api.retire(project, id, reason=reason, hard=True, by_agent=True),
+                "link": lambda: api.link(project, id, relation, to, by_agent=True),
+                "unlink": lambda: api.link(project, id, relation, to, remove=True, by_agent=True),
+                "move": lambda: api.move(project, id, to=to, by_agent=True),
+                "merge_tags": lambda: api.merge_tags(project, id, to, by_agent=True),
+            }
+            return replies.proposed(changes[action]())
+
+    @server.tool(annotations=WORKS, structured_output=False)
+    def brain_work(
+        context: Context,
+        action: Work,
+        text: str = "",
+        id: str = "",
+        task: str = "",
+        paths: list[str] | None = None,
+        decisions: list[str] | None = None,
+        changes: list[str] | None = None,
+        findings: list[str] | None = None,
+        next: list[str] | None = None,
+        verdict: Literal["helped", "ignored", "repeated", "irrelevant", "wrong"] | None = None,
+        skill: str = "",
+    ) -> str:
+        """Working state, unreviewed. Your task's thread: note text; save a summary (text), decisions, changes, findings
+        and next steps; resume or close it; sync its digest to paths[0]. claim or release paths, so that other agents
+        keep off. constrain (text) for now; lift that, or promote it to a proposal. feedback: a verdict on entry id, or
+        a skill."""
+        with caller.project() as project:
+            thread, where, ids = id or None, host(context) or "mcp", [id] if id else []
+            actions: dict[str, Callable[[], Iterable[str]]] = {
+                "note": lambda: work.saved(api.note_thread(project, text, thread=thread, task=task, host=where)),
+                "save": lambda: work.saved(
+                    api.save_thread(
+                        project,
+                        text,
+                        decisions=decisions or [],
+                        changes=changes or [],
+                        findings=findings or [],
+                        next_steps=next or [],
+                        thread=thread,
+                        task=task,
+                        host=where,
+                    )
+                ),
+                "resume": lambda: work.thread(api.resume_thread(project, thread, task=task, host=where)),
+                "close": lambda: work.saved(api.close_thread(project, thread), "Closed"),
+                "sync": lambda: work.saved(api.sync_thread(project, (paths or [""])[0], thread=thread), "Synced"),
+                "claim": lambda: work.claimed(api.claim(project, paths or [], holder=caller.name, note=text or task)),
+                "release": lambda: work.released(api.release(project, paths or [], holder=caller.name)),
+                "constrain": lambda: work.constraints([api.set_constraint(project, text, by_agent=True)]),
+                "lift": lambda: (
+                    [f"Lifted: {c.text}" for c in api.clear_constraints(project, ids, by_agent=True)]
+                    or ["No agent has set any."]
+                ),
+                "promote": lambda: [replies.captured(api.promote_constraints(project, ids, by_agent=True))],
+                "feedback": lambda: work.feedback(
+                    api.feedback(project, skill or id, verdict or "", skill=bool(skill), note=text)
+                ),
+                "snapshot": lambda: records.snapshots([api.create_snapshot(project, text)]),
+                "reindex": lambda: [f"Entries indexed: {api.reindex(project).entries}"],
+            }
+            return replies.lines(actions[action]())

@@ -1,0 +1,109 @@
+"""Typed links between entries. Each is stored in one entry's file, and read from both ends."""
+
+import graphlib
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from brain.model.entry import Entry
+from brain.model.errors import UsageError
+
+BACKWARDS = {
+    "implements": "implemented_by",
+    "fixes": "fixed_by",
+    "caused_by": "causes",
+    "supersedes": "superseded_by",
+    "relates_to": "relates_to",
+    "blocks": "blocked_by",
+    "part_of": "has_part",
+}
+RELATIONS = tuple(BACKWARDS)
+STORED = (*RELATIONS, "blocked_by")  # so that a new plan can name its blockers without changing their files
+ORDERED = ("supersedes", "blocks", "part_of", "caused_by")  # in these, a cycle is a contradiction
+_FORWARDS = {backwards: relation for relation, backwards in BACKWARDS.items()}
+
+
+@dataclass(frozen=True)
+class Link:
+    source: str
+    relation: str
+    target: str
+
+    def __str__(self) -> str:
+        return f"{self.source} {self.relation} {self.target}"
+
+    def forwards(self) -> "Link":
+        """The one spelling of a link, whichever end it was read from."""
+        one, other = self.source.casefold(), self.target.casefold()
+        if self.relation == "relates_to":
+            return Link(min(one, other), self.relation, max(one, other))
+        return (
+            Link(other, _FORWARDS[self.relation], one)
+            if self.relation in _FORWARDS
+            else Link(one, self.relation, other)
+        )
+
+
+def reverse(relation: str) -> str:
+    return BACKWARDS.get(relation) or _FORWARDS.get(relation, f"{relation} (from)")
+
+
+def relation_named(name: str) -> str:
+    word = name.strip().lower().replace("-", "_").replace(" ", "_")
+    if word not in BACKWARDS and word not in _FORWARDS:
+        raise UsageError(f"There is no relation called {name!r}.", f"Use {', '.join(RELATIONS)}.")
+    return word
+
+
+def stored_in(entry: Entry) -> Iterator[Link]:
+    return (Link(entry.id, relation, id_) for relation, ids in entry.links.items() for id_ in ids)
+
+
+class Web:
+    """Links between keys, for walking."""
+
+    def __init__(self, links: Iterable[Link]) -> None:
+        self.links = list(dict.fromkeys(link.forwards() for link in links))
+        self._from: dict[str, list[Link]] = defaultdict(list)
+        for link in self.links:
+            self._from[link.source].append(link)
+            self._from[link.target].append(Link(link.target, reverse(link.relation), link.source))
+
+    def ends(self, key: str, relation: str) -> list[str]:
+        return [link.target for link in self._from.get(key, []) if link.relation == relation]
+
+    def reach(self, key: str, *, depth: int | None = None, relation: str | None = None) -> dict[str, list[Link]]:
+        """Each key that can be reached, nearest first, with a shortest way to it."""
+        arrived: dict[str, list[Link]] = {key: []}
+        todo = deque([key])
+        while todo and (depth is None or len(arrived[todo[0]]) < depth):
+            here = todo.popleft()
+            for link in self._from.get(here, []):
+                if link.target not in arrived and relation in (None, link.relation):
+                    arrived[link.target] = [*arrived[here], link]
+                    todo.append(link.target)
+        del arrived[key]
+        return arrived
+
+    def around(self, key: str, depth: int) -> list[Link]:
+        """The links within some steps of a key, each once, read outwards."""
+        found: dict[Link, Link] = {}
+        for near in (key, *self.reach(key, depth=depth - 1)):
+            for link in self._from.get(near, []):
+                found.setdefault(link.forwards(), link)
+        return list(found.values())
+
+    def cycles(self) -> Iterator[list[Link]]:
+        for relation in ORDERED:
+            graph = {link.source: self.ends(link.source, relation) for link in self.links if link.relation == relation}
+            while keys := _cycle(graph)[::-1]:
+                yield [Link(keys[n], relation, keys[n + 1]) for n in range(len(keys) - 1)]
+                del graph[keys[0]]
+
+
+def _cycle(graph: dict[str, list[str]]) -> list[str]:
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        return list(error.args[1])
+    return []

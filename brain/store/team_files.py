@@ -1,0 +1,77 @@
+"""The dismissals and candidates that teammates share through `.brain/`.
+
+A file's name decides its content, so two branches can add or remove one but never disagree about it.
+"""
+
+import json
+import os
+import re
+from functools import cached_property
+from pathlib import Path
+
+from brain.model.candidate import Candidate
+from brain.model.entry import kind_named
+from brain.model.errors import BrainError, require_version
+from brain.model.text import decode
+from brain.store import entry_files
+from brain.store.places import Places
+from brain.store.queue import wording
+
+FORMAT_VERSION = 1
+DISMISSED, CANDIDATES = "dismissed", "candidates"
+
+
+def fingerprint(candidate: Candidate) -> str:
+    """The name of an empty file. It holds two hashes, and none of the words."""
+    return f"{DISMISSED}/{candidate.id}-{wording(candidate)}"
+
+
+def packed(candidate: Candidate) -> tuple[str, bytes]:
+    from brain.model.entry_format import frontmatter_of
+
+    entry = candidate.entry
+    fields = {"kind": entry.kind, **frontmatter_of(entry), "body": entry.body}
+    said = {"version": FORMAT_VERSION, "entry": fields, "quote": candidate.quote, "reason": candidate.reason}
+    data = (json.dumps(said, indent=2, ensure_ascii=False) + "\n").encode()
+    return f"{CANDIDATES}/{candidate.id}-{entry_files.digest(data)[:8]}.json", data
+
+
+class TeamFiles:
+    def __init__(self, places: Places) -> None:
+        self._places = places
+
+    def path(self, name: str) -> Path:
+        return entry_files.path_of(self._places, "repo", name)
+
+    def names(self, folder: str) -> dict[str, str]:
+        """Each file's name, with the id of its candidate."""
+        try:
+            found = [
+                re.fullmatch(r"([0-9a-z]{8})-[0-9a-z]{8}(?:\.json)?", name) for name in os.listdir(self.path(folder))
+            ]
+        except (OSError, BrainError):
+            return {}
+        return dict(sorted((f"{folder}/{name[0]}", name[1]) for name in found if name))
+
+    @cached_property
+    def _hashes(self) -> set[str]:
+        return {hash_ for name in self.names(DISMISSED) for hash_ in name.partition("/")[2].split("-")}
+
+    def dismissed(self, candidate: Candidate) -> bool:
+        return bool(self._hashes) and (
+            candidate.id in self._hashes or (candidate.action == "add" and wording(candidate) in self._hashes)
+        )
+
+    def candidate(self, name: str, id_: str) -> Candidate:
+        """Only its words are taken. Whoever wrote the file has no say in its origin, its scope or what it replaces."""
+        from brain.model.schema import validate
+
+        try:
+            said = json.loads(decode(entry_files.read_bytes(self._places, "repo", name), "it"))
+            require_version(int(said.get("version", 1)), FORMAT_VERSION, "it")
+            fields = said["entry"] | {"links": {}}
+            entry = validate(fields, kind_named(fields["kind"]), str(fields.get("body", "")))
+            quote, reason = str(said["quote"]), f"a teammate shared it: {said['reason']}"
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError):
+            raise BrainError("it is not a candidate as `brain share` writes one") from None
+        return Candidate(id=id_, entry=entry, quote=quote, origin="teammate", reason=reason[:500], confidence=0.6)
