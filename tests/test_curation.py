@@ -2,7 +2,7 @@
 
 import pytest
 from inline_snapshot import snapshot
-from sandbox import POOL, TIMES, TOKEN, titles
+from sandbox import POOL, TIMES, TOKEN, Clone, titles
 
 
 def test_an_edit_keeps_the_file_its_comments_and_the_reason(repo):
@@ -16,7 +16,6 @@ def test_an_edit_keeps_the_file_its_comments_and_the_reason(repo):
 title: "New: better"
 owner: no
 tags: ["y", z]
-why_changed: it leaked [REDACTED]
 ---
 Body.
 """)
@@ -170,11 +169,11 @@ def test_history_joins_git_and_the_journal(repo):
     repo.commit_all()
     history = repo.json("history", id_)
     assert [event["what"] for event in history["events"]] == ["proposed", "approved", "edited", "committed"]
-    repo.brain("edit", id_, "--body", "Clocks jump.", "--reason", "shorter")
+    repo.brain("edit", id_, "--body", "Clocks jump.", "--status", "retired", "--reason", "shorter")
     repo.commit_all()
     assert [event["detail"] for event in repo.clone("mate").json("history", id_)["events"]] == [
-        "added: it is a rule",
-        "changed body: shorter",
+        "added",
+        "changed status, body: shorter",
     ]
 
 
@@ -199,7 +198,7 @@ def test_one_live_word_has_one_meaning(repo):
     for word in ("Work-Items", "TICKET", "tikcet", "work itme"):
         assert repo.made("define", word) == first
     repo.brain("define", "socket", code=1)
-    for clash in (["define", "issue", "--as", "A report.", "--alias", "tickets"], ["add", "Ticket", "--kind", "term"]):
+    for clash in (["define", "issue", "--as", "A report.", "--alias", "TICKET"], ["add", "Ticket", "--kind", "term"]):
         assert "already means work item" in repo.brain(*clash, code=1).err
 
     for meaning in ("One job of a worker.", "One job in the queue."):
@@ -211,7 +210,7 @@ def test_one_live_word_has_one_meaning(repo):
 
 
 def test_words_that_only_look_alike_can_both_be_defined(repo):
-    for word in ("C", "C++", "configuration", "configurator"):
+    for word in ("C", "C++", "HTTP", "HTTPS"):
         repo.brain("define", word, "--as", f"What we mean by {word}.")
     assert len(repo.listed()) == 4
 
@@ -223,3 +222,29 @@ def test_an_approved_term_supersedes_the_words_old_meaning(repo):
     repo.brain("approve", id_)
     assert repo.made("define", "tenant") == id_
     assert len(repo.listed()) == 1
+
+
+def test_an_edit_keeps_a_lists_comments_and_the_files_form(repo):
+    text = "\ufeff---\r\ntitle: Hand\r\ntags:\r\n  - db   # why\r\n  # keep this\r\n  - ops\r\n---\r\n"
+    file = repo.write(".brain/notes/hand.md", text)
+    repo.brain("edit", "hand", "--tag", "x")
+    assert file.read_bytes().decode() == text.replace("ops\r\n", "ops\r\n  - x\r\n")
+
+
+def test_a_successor_keeps_the_check_and_never_turns_a_no_into_a_yes(repo):
+    repo.entry("rule", "No prints", state="open", check={"forbid": "print"})
+    [new] = repo.json("supersede", "rule", "--title", "No prints in src")["entries"]
+    assert (new["state"], new["check"]) == ("open", {"forbid": "print"})
+    repo.brain("undo")
+    assert (repo.listed(), repo.queue()) == (["No prints"], [])
+    repo.entry("no", "Use Redis", kind="decision", state="rejected")
+    repo.brain("supersede", "no", "--title", "Use Redis or Valkey", code=2)
+    repo.brain("supersede", "no", "--title", "Use Redis or Valkey", "--state", "rejected")
+    assert repo.listed("--kind", "decision") == ["Use Redis or Valkey"]
+
+
+def test_a_projects_names_hide_the_users_own(repo, home):
+    Clone(home).write(".local/share/brain/entries/terms/mine.md", "---\ntitle: Tenant\nlabel: T-1\n---\n")
+    repo.entry("ours", "Tenant", kind="term", label="T-1")
+    assert repo.shown("t-1")["id"] == repo.made("define", "tenant") == "ours"
+    repo.brain("lint")

@@ -279,3 +279,24 @@ async def test_working_state_over_stdio(repo):
         assert str(repo.root) in await call(other, "brain_search", query="pool", all_projects=True)
     happened = [event["what"] for event in repo.json("journal", "--session", "s1")["events"]]
     assert happened == ["served", "saved", "proposed", "claimed", "constrained", "feedback"]
+
+
+async def test_an_agents_save_leaves_another_tasks_thread_alone(repo):
+    repo.brain("thread", "save", "Cause found", "--task", "Fix garbled replies")
+    async with in_process(repo) as client:
+        await call(client, "brain_conversation_start", task="write documentation")
+        for text in ("Begun", "Nearly done"):
+            await call(client, "brain_work", action="save", text=text)
+    threads = [(thread["task"], thread["summary"]) for thread in repo.json("thread", "list")["threads"]]
+    assert threads == [("write documentation", "Nearly done"), ("Fix garbled replies", "Cause found")]
+
+
+async def test_proposals_for_different_fields_of_one_entry_add_up(repo):
+    repo.entry("a", "Old")
+    repo.entry("b", "Other")
+    async with in_process(repo) as client:
+        for fields in ({"title": "New"}, {"tags": ["db"]}, {"title": "Rival"}):
+            await call(client, "brain_change", action="edit", id="a", fields=fields)
+        await call(client, "brain_change", action="link", id="a", relation="fixes", to="b")
+    assert len(repo.json("approve", "--all", code=1)["refused"]) == 1
+    assert [repo.shown("a")[name] for name in ("title", "tags", "links")] == ["New", ["db"], {"fixes": ["b"]}]

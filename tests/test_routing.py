@@ -131,3 +131,9 @@ def test_feedback_on_skills(repo):
     [stronger] = repo.json("feedback", "alpha", "repeated", "--skill")["candidates"]
     repo.brain("approve", stronger["id"])
     assert plan_for(repo, "x")["required"] == ["alpha"]
+
+
+def test_both_halves_of_a_preference_count(repo):
+    repo.brain("add", "Always use black, never yapf", "--kind", "preference")
+    repo.brain("add", "Never use docker, prefer podman", "--kind", "preference")
+    assert plan_for(repo, "x") == {"required": ["black"], "preferred": ["podman"], "avoided": ["docker", "yapf"]}

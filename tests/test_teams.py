@@ -41,7 +41,7 @@ def test_two_clones_and_two_worktrees(hooked):
     billing.brain("plan", "start", plan)
     billing.brain("thread", "save", "--task", "Send monthly invoices to each org", "--next", "Handle the clock change")
     workers.brain("approve", "--safe")
-    workers.brain("edit", local, "--tag", "clock")
+    workers.brain("edit", local, "--tag", "clock", "--reason", "to find it")
     workers.brain("thread", "save", "--task", "Fork the workers", "--next", "Close the pool")
     first.brain("thread", "save", "--task", "Translate the manual", "--next", "Chapter two")
     for clone in (billing, workers):
@@ -149,7 +149,6 @@ def test_a_branchs_changes_for_reviewers(repo):
 
 - **Edited** (gotcha, `edited`)
   - body: none → Now with a reason.
-  - because: it had none
 
 ### Retired or superseded
 

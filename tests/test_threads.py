@@ -92,7 +92,18 @@ def test_a_digest_is_kept_in_the_issue_file(repo):
     text = file.read_bytes()
     assert text.startswith(b"\xef\xbb\xbf# Issue\r\n\r\nText.\r\n")
     assert (text.count(b"<!-- brain:"), b"Second" in text, b"First" in text) == (2, True, False)
-    for refused in ("AGENTS.md", ".brain/notes/x.md", "src/pool.py", "../x.md", ".git/x.md"):
+    repo.write("CLAUDE.md", "@docs/rules.md")
+    repo.write("docs/rules.md", "Rules.")
+    for refused in (
+        "AGENTS.md",
+        "docs/rules.md",
+        ".claude/skills/x/SKILL.md",
+        "requirements.txt",
+        ".brain/notes/x.md",
+        "src/pool.py",
+        "../x.md",
+        ".git/x.md",
+    ):
         repo.brain("thread", "sync", refused, code=2)
     assert repo.json("thread", "resume")["thread"]["file"] == "issues/7.md"
 
@@ -128,3 +139,17 @@ def test_of_simultaneous_claims_exactly_one_wins(repo):
     results = together(*((clone, ["claim", "src/pool.py", "--as", name]) for clone in (repo, other) for name in "abc"))
     assert sorted(result.code for result in results) == [0, 1, 1, 1, 1, 1]
     assert len(repo.json("claim")["claims"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "meet"),
+    [
+        ("src/db", "src/*/new.py", True),
+        ("mig/*.sql", "mig/001*", True),
+        ("mig/*.sql", "mig/*.py", False),
+        ("docs", "*.sql", False),
+    ],
+)
+def test_claims_on_files_that_do_not_exist_yet(repo, one, other, meet):
+    repo.brain("claim", one, "--as", "a")
+    repo.brain("claim", other, "--as", "b", code=int(meet))

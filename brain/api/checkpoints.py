@@ -1,6 +1,7 @@
 """Threads: noting, saving and resuming the working state of a task."""
 
 import os
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -20,6 +21,10 @@ from brain.work.texts import kept
 from brain.work.threads import MAX_TEXT, Thread
 
 _FILES_NAMED = 20
+# Hosts keep skills, commands and agents in hidden folders.
+_STEERS = re.compile(
+    r"(?:^|/)(?:\.(?!issues?/|tickets?/|tasks?/)|skill\.md$|(?:skills|commands|agents|prompts)/)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -171,17 +176,19 @@ def _synced(project: Project, saved: ThreadSaved) -> ThreadSaved:
 
 
 def _write_digest(project: Project, thread: Thread) -> None:
-    from brain.capture.rules.catalogue import is_prose, is_source
+    from brain.capture.rules.catalogue import Catalogue, is_source
+    from brain.capture.rules.tree import Tree
     from brain.export import files
 
     places, name = project.places, thread.file or ""
     file = Path(os.path.realpath(places.repo.path(name)))
     if not places.repo.holds(file) or file.is_relative_to(places.memory):
         raise UsageError(f"{name} is outside the work tree, or in {FOLDER}/.", "Name an issue file.")
-    if is_source(places.shown(file)):
-        raise UsageError(f"{name} is read as rules, and a thread is unreviewed.", "Name an issue file.")
-    if file.is_dir() or not is_prose(file.name):
-        raise UsageError(f"{name} is not a Markdown or text file.", "Name an issue file.")
+    shown = places.shown(file)
+    if _STEERS.search(shown) or is_source(shown) or shown in Catalogue.of(Tree(places.repo)).sources:
+        raise UsageError(f"Agents may read {name} as instructions, and a thread is unreviewed.", "Name an issue file.")
+    if file.is_dir() or file.suffix.lower() not in (".md", ".markdown"):
+        raise UsageError(f"{name} is not a Markdown file.", "Name an issue file.")
     old = atomic.read(file)
     new = files.merged(
         old, name, f"thread-{thread.id}", files.Output(resuming.digest(thread)), "`brain thread` rewrites them"

@@ -22,7 +22,7 @@ class Claims:
 
 def _holder(project: Project, holder: str | None) -> str:
     project.places.check()
-    return one_line(kept(holder, "holder's name", 200)) if holder else project.session
+    return one_line(kept(holder, "holder's name", 200)) if holder else project.session if holder is None else ""
 
 
 def claim(project: Project, paths: Paths, *, holder: str | None = None, note: str = "", lasting: str = "2h") -> Claims:
@@ -35,7 +35,7 @@ def claim(project: Project, paths: Paths, *, holder: str | None = None, note: st
 
 
 def release(project: Project, paths: Paths = (), *, holder: str | None = None, force: bool = False) -> Claims:
-    """Release one's claims on these paths, or all of them. With `force`, other holders' too."""
+    """Release one's claims on these paths, or all of them. The `holder` "" is anyone here; `force` is anyone at all."""
     wanted = project.relatives(paths)
     if force and not wanted:
         raise UsageError("Name the paths to release by force.")

@@ -9,6 +9,7 @@ from brain.api.adding import add_at, own
 from brain.api.aftermath import re_exports
 from brain.api.pending import at_desk
 from brain.api.project import Project, several
+from brain.model import stances
 from brain.model.dates import date_named
 from brain.model.entry import Entry, differences, kind_named
 from brain.model.errors import BrainError, UsageError
@@ -42,10 +43,15 @@ def amend(desk: Desk, old: Entry, now: Entry, *, what: str = "", reason: str = "
     changed = differences(old, now)
     if not changed:
         return Promotion(held_back=f"Entry {old.id} is already so. Nothing was changed.")
-    change = changes.change("amend", old, now, what or ", ".join(changed), reason=reason)
+    change = changes.change("amend", old, now, what or f"changed {', '.join(changed)}", reason=reason)
     result = changes.submit(desk, [change], by_agent=by_agent)
     if result.entries and now.status == "active" and (after := desk.index.get(old.id)) and after.status != "active":
         result.warnings.append(f"{old.id} stays superseded while another entry's link says so.")
+    for key in (id_.casefold() for id_ in old.supersedes if result.entries and id_ not in now.supersedes):
+        if (earlier := desk.index.get(key)) and earlier.status == "superseded":
+            result.warnings.append(
+                f"{earlier.id} is still marked as superseded. If it holds again, set its status to active."
+            )
     return result
 
 
@@ -101,12 +107,27 @@ def supersede(
             if successor.status != "active":
                 raise BrainError(f"Entry {successor.id} is {successor.status}, so it can replace nothing.")
             return link_at(desk, successor, "supersedes", replaced, reason=reason, by_agent=by_agent)
-        inherited: dict[str, Any] = {name: getattr(replaced, name) for name in ("kind", "importance", "always", *LISTS)}
-        entry = replace(with_fields(project, Entry(title="", **inherited), by), why_changed=reason or None)
+        if replaced.state == "rejected" and not by.get("state"):
+            raise UsageError(
+                f"Entry {replaced.id} was rejected. Is its successor?", "Give its state: accepted or rejected."
+            )
+        entry = replace(with_fields(project, _heir(replaced, str(by.get("title", ""))), by), why_changed=reason or None)
         result = add_at(desk, changes.new(entry, replacing=replaced), by_agent=by_agent)
-        if result.entries and not result.entries[0].supersedes:
-            result.warnings.append(f"{replaced.id} stays in force until its successor is accepted.")
+        if result.entries and desk.index.named(replaced.id).status == "active":
+            result.warnings.append(f"{replaced.id} stays in force unless its successor is accepted.")
+        if steps := [id_ for id_, relation, _ in desk.index.links(to=replaced.key) if relation == "part_of"]:
+            result.warnings.append(f"{', '.join(steps)} stay part of {replaced.id}.")
         return result
+
+
+def _heir(old: Entry, title: str) -> Entry:
+    """All that says where and how an entry applies. A preference's new title may give another stance."""
+    names = ("kind", "state", "importance", "always", "check", "urgent", "due", "order", *LISTS)
+    fields: dict[str, Any] = {name: getattr(old, name) for name in names}
+    fields |= {} if stances.read(title) else {"target": old.target, "stance": old.stance}
+    return Entry(
+        title="", links={how: ids for how, ids in old.links.items() if how in ("part_of", "blocked_by")}, **fields
+    )
 
 
 @re_exports

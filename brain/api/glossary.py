@@ -42,7 +42,8 @@ def define(project: Project, word: str | None = None) -> Defined:
         holding = [term.title for term in terms if any(key in name_key(name) for name in words_of(term))]
         hint = f"Perhaps {', '.join(holding[:5])}." if holding else "`brain define` lists its words."
         raise NotFound(f"The glossary has no word like {shorten(word, 60)!r}.", hint)
-    return Defined([term for term in terms if slips[term.key] == least], least == 0)
+    nearest = [term for term in terms if slips[term.key] == least]
+    return Defined([term for term in nearest if term.scope != "user"] or nearest, least == 0)
 
 
 @re_exports

@@ -62,6 +62,8 @@ def link_at(desk: Desk, one: Entry, relation: str, other: Entry, *, reason: str 
     result = amend(desk, one, now, what=f"{relation} {other.id}", reason=reason, by_agent=by_agent)
     if one.scope == "repo" != other.scope:
         result.warnings.append(f"{other.id} is in the {other.scope} scope, so for teammates this link leads nowhere.")
+    if relation == "fixes" and other.state == "open":
+        result.warnings.append(f"{other.id} is served as an open bug until its state is fixed.")
     return result
 
 

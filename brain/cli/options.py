@@ -65,7 +65,7 @@ EntryId = Annotated[
 EntryIds = Annotated[
     list[str], typer.Argument(metavar="ID", help="Ids, unique prefixes or labels.", autocompletion=complete_entries)
 ]
-Reason = Annotated[str, typer.Option(help="Why. It is kept in the entry's file and in the journal.")]
+Reason = Annotated[str, typer.Option(help="Why. `brain history` shows it.")]
 Task = Annotated[str, typer.Option("--task", help="What the agent is about to do.")]
 InSession = Annotated[str | None, typer.Option("--session", help="The conversation's name; by default BRAIN_SESSION.")]
 AllProjects = Annotated[bool, typer.Option("--all-projects", help="In every project that `brain projects` lists.")]

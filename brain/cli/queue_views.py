@@ -28,7 +28,7 @@ def _described(candidate: api.Candidate) -> Iterator[str]:
     entry = candidate.entry
     yield candidate_line(candidate)
     where = [
-        ", ".join(map(describe_source, [entry.source, *candidate.evidence])),
+        candidate.sources,
         ", ".join([*entry.paths, *entry.symbols]),
         "safe" if candidate.safe else "",
     ]
@@ -148,7 +148,10 @@ def swept(result: api.Swept) -> Iterator[str]:
 
 
 def promotion(result: api.Promotion, verb: str = "approved") -> Iterator[str]:
-    yield from (f"{verb}  {line(entry.id, entry)}" for entry in result.entries)
+    for entry in result.entries:
+        yield f"{verb}  {line(entry.id, entry)}"
+        links = [f"{relation} {', '.join(ids)}" for relation, ids in entry.links.items()]
+        yield from [f"    {'; '.join(links)}"] * (bool(links) and verb in ("successor", "linked", "defined"))
     yield from (f"{candidate.id} is already approved." for candidate in result.already)
     for candidate in result.skipped:
         yield from (f"skipped   {candidate_line(candidate)}", *_concerns(candidate))

@@ -8,7 +8,6 @@ from rich.table import Table
 from rich.text import Text
 
 from brain import api
-from brain.model.entry import describe_source
 from brain.model.text import normalise, printable, shorten
 
 
@@ -27,8 +26,7 @@ def card(candidate: api.Candidate, position: str) -> RenderableType:
         facts.add_row("" if number else "changes", text(line, {"+": "green", "-": "red"}.get(line[0], "")))
     for name, value in ({} if candidate.diff else entry.check).items():
         facts.add_row("check", text(f"{name} {value}"))
-    sources = ", ".join(describe_source(source) for source in (entry.source, *candidate.evidence))
-    facts.add_row("from", text(" · ".join(filter(None, [sources, entry.created, candidate.author]))))
+    facts.add_row("from", text(" · ".join(filter(None, [candidate.sources, entry.created, candidate.author]))))
     if candidate.origin not in ("file", "sweep") and normalise(candidate.quote).replace(".", "") not in normalise(
         entry.text
     ).replace(".", ""):

@@ -4,7 +4,6 @@ from mcp.server.mcpserver import Context, Elicit
 from pydantic import BaseModel, Field
 
 from brain import api
-from brain.model.entry import describe_source
 from brain.model.entry_format import frontmatter_of
 from brain.model.text import counted, printable
 
@@ -52,7 +51,7 @@ def _whole(candidate: api.Candidate) -> str:
         ),
         f"Scope: {candidate.scope}" if candidate.scope and candidate.is_new else "",
         *candidate.diff,
-        f"From: {describe_source(entry.source)}",
+        f"From: {candidate.sources}",
         *(f"Not safe: {concern.detail}" for concern in candidate.concerns or []),
     ]
     return "\n".join(filter(None, lines))

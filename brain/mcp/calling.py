@@ -25,6 +25,8 @@ class Caller:
     def __init__(self, open_project: Opener) -> None:
         self._open_project = open_project
         self.session = ""  # that it last started
+        self.task = ""  # that it started that with
+        self.thread: str | None = None  # that it was offered then, or has worked on since
         self.name = f"agent {os.urandom(2).hex()}"  # for its claims; a session's name changes when context is lost
 
     @contextmanager

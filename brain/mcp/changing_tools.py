@@ -8,6 +8,7 @@ from mcp.server.mcpserver import Context, MCPServer
 from brain import api
 from brain.mcp import replies
 from brain.mcp.calling import ADDS, WORKS, Caller, host
+from brain.model.text import shorten
 from brain.views import records, work
 
 Change = Literal["add", "edit", "supersede", "retire", "delete", "link", "unlink", "move", "merge_tags"]
@@ -78,10 +79,22 @@ def add(server: MCPServer[None], caller: Caller) -> None:
         keep off. constrain (text) for now; lift that, or promote it to a proposal. feedback: a verdict on entry id, or
         a skill."""
         with caller.project() as project:
-            thread, where, ids = id or None, host(context) or "mcp", [id] if id else []
+            where, ids = host(context) or "mcp", [id] if id else []
+            thread = id or (None if task else caller.thread)
+            # An agent's save must not land in whichever thread happens to be the latest in this worktree.
+            about = task or caller.task or shorten(" ".join([text, *(next or []), *(findings or [])]), 80)
+
+            def kept(saved: api.ThreadSaved, verb: str = "Saved") -> Iterable[str]:
+                caller.thread = None if saved.thread.closed else saved.thread.id
+                return [*work.saved(saved, verb), *saved.warnings]
+
+            def resumed(found: api.Thread) -> Iterable[str]:
+                caller.thread = found.id
+                return work.thread(found)
+
             actions: dict[str, Callable[[], Iterable[str]]] = {
-                "note": lambda: work.saved(api.note_thread(project, text, thread=thread, task=task, host=where)),
-                "save": lambda: work.saved(
+                "note": lambda: kept(api.note_thread(project, text, thread=thread, task=about, host=where)),
+                "save": lambda: kept(
                     api.save_thread(
                         project,
                         text,
@@ -90,15 +103,17 @@ def add(server: MCPServer[None], caller: Caller) -> None:
                         findings=findings or [],
                         next_steps=next or [],
                         thread=thread,
-                        task=task,
+                        task=about,
                         host=where,
                     )
                 ),
-                "resume": lambda: work.thread(api.resume_thread(project, thread, task=task, host=where)),
-                "close": lambda: work.saved(api.close_thread(project, thread), "Closed"),
-                "sync": lambda: work.saved(api.sync_thread(project, (paths or [""])[0], thread=thread), "Synced"),
+                "resume": lambda: resumed(api.resume_thread(project, thread, task=task, host=where)),
+                "close": lambda: kept(api.close_thread(project, thread), "Closed"),
+                "sync": lambda: kept(api.sync_thread(project, (paths or [""])[0], thread=thread), "Synced"),
                 "claim": lambda: work.claimed(api.claim(project, paths or [], holder=caller.name, note=text or task)),
-                "release": lambda: work.released(api.release(project, paths or [], holder=caller.name)),
+                "release": lambda: work.released(
+                    api.release(project, paths or [], holder="" if paths else caller.name)
+                ),
                 "constrain": lambda: work.constraints([api.set_constraint(project, text, by_agent=True)]),
                 "lift": lambda: (
                     [f"Lifted: {c.text}" for c in api.clear_constraints(project, ids, by_agent=True)]

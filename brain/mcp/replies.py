@@ -75,7 +75,7 @@ def captured(result: api.Captured) -> str:
 
 
 def proposed(result: api.Promotion) -> str:
-    said = [f"Proposed [{c.id}] {c.action} {c.entry.sort}: {c.entry.title}" for c in result.proposed]
+    said = [f"Proposed [{c.id}] to {c.action} {c.entry.kind}: {c.entry.title} ({c.reason})" for c in result.proposed]
     said += [f"Already {c.standing}: [{c.id}] {c.entry.title}" for c in result.already]
     said += ["Nothing changes until a person has reviewed it."] * bool(result.proposed)
     finished = any(c.entry.kind == "plan" and c.entry.state == "done" for c in result.proposed)

@@ -11,6 +11,7 @@ from brain import __version__, api
 from brain.mcp import approval, changing_tools, code_tools, looking_tools, prompts, replies
 from brain.mcp.calling import ADDS, READS, Caller, Opener, host
 from brain.model.entry import Kind, Status
+from brain.model.text import shorten
 
 INSTRUCTIONS = (
     "This repository's reviewed memory: decisions, traps and rules. Call brain_conversation_start when you begin a "
@@ -90,6 +91,8 @@ def _add_reading(server: _Server, caller: Caller) -> None:
                 host=host(context),
             )
         caller.session = answer.session
+        if answer.thread or answer.action == "start" or (task and not caller.task):
+            caller.task, caller.thread = shorten(task, 200), answer.thread.id if answer.thread else None
         text = answer.context or ("Nothing new." if answer.action == "skip" else "No memory applies.")
         return "\n".join([text, *answer.warnings])
 

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
-from brain.model.entry import WORKED_OUT, Entry, Scope
+from brain.model.entry import WORKED_OUT, Entry, Scope, describe_source
 from brain.model.text import normalise
 
 Action = Literal["add", "amend", "supersede", "retire", "move", "delete"]
@@ -80,6 +80,13 @@ class Candidate:
     @property
     def safe(self) -> bool:
         return self.concerns == []
+
+    @property
+    def sources(self) -> str:
+        """In words. A change that was asked for comes from whoever asked, not from its entry's source."""
+        if not self.is_new and self.origin in ("agent", "feedback"):
+            return self.origin
+        return ", ".join(map(describe_source, (self.entry.source, *self.evidence)))
 
     @property
     def commits(self) -> list[str]:

@@ -48,7 +48,7 @@ class Entry:
     created: str | None = None
     source: dict[str, str] = field(default_factory=dict)
     updated: str | None = None  # when a plan last moved; a checkout resets a file's own time
-    why_changed: str | None = None  # the reason given for its last change
+    why_changed: str | None = None  # the reason given for retiring or dropping it, or for what it supersedes
 
     # Not in the frontmatter: these come from the file's place and content.
     kind: Kind = "note"
@@ -74,7 +74,7 @@ class Entry:
     @property
     def sort(self) -> str:
         """Its kind and state, as a reader is told them."""
-        said = " ".join(filter(None, [self.state, self.kind]))
+        said = " ".join(filter(None, [None if self.state == "todo" else self.state, self.kind]))
         return {"rejected decision": "ruled out", "open gotcha": "open bug"}.get(said, said)
 
     @property

@@ -147,6 +147,8 @@ def update(text: str, changes: dict[str, Any], body: str | None = None) -> str:
     for name, value in changes.items():
         if value == _DEFAULTS[name]:
             document.pop(name, None)
+        elif isinstance(value, list) and isinstance(items := document.get(name), list) and items.ca.items:  # type: ignore[attr-defined]
+            _change_items(items, editor.load(_flow(value)))
         elif name in document:
             document[name] = editor.load(value if name in _DATES else _flow(value))
         else:
@@ -156,6 +158,14 @@ def update(text: str, changes: dict[str, Any], body: str | None = None) -> str:
     out = io.StringIO()
     editor.dump(document, out)
     return _join(out.getvalue(), old_body if body is None else body)
+
+
+def _change_items(items: list[str], wanted: list[str]) -> None:
+    """In place, as the comments hang on the items."""
+    for number in reversed(range(len(items))):
+        if items[number] not in wanted:
+            del items[number]
+    items.extend(item for item in wanted if item not in items)
 
 
 def _place_for(name: str, present: list[str], header: str) -> int:

@@ -56,11 +56,25 @@ def read(text: str) -> Stance | None:
         if found := re.fullmatch(shape, said, re.IGNORECASE):
             rest = "".join(found.groups())
             thing, *when = _CONDITION.split(rest, maxsplit=1)
-            target = re.sub(r"(?i)^(?:the |a )?(?:skill |workflow )?| (?:skill|workflow)$", "", thing).strip("`'\"/ ")
+            target = re.sub(
+                r"(?i)^(?:(?:the )?use of )?(?:the |a )?(?:skill |workflow )?| (?:skill|workflow)$", "", thing
+            ).strip("`'\"/ ")
             unclear = _NEGATIVE.search(re.sub(r"\S+-\S+", "", rest)) or not 0 < len(target.split()) <= _MOST_WORDS
             general = re.fullmatch(r"(?i)now|today|this \w+|here|possible|any case|all cases", "".join(when))
             return None if unclear else Stance(stance, target, [] if general else when)
     return None
+
+
+def further(entry: Entry) -> list[Entry]:
+    """What else a title says, as in "Use black, never yapf": one preference for each later clause."""
+    clauses = [
+        re.sub(r"(?i)^(?:never|not) (?=\S+$)", "avoid ", c)
+        for c in re.split(r"[,;] (?:but |and )?| but ", entry.title)[1:]
+    ]
+    said = [one for one in map(read, clauses) if one and " " not in one.target and one.target != entry.target]
+    return [
+        replace(entry, target=one.target, stance=one.stance, triggers=one.triggers or entry.triggers) for one in said
+    ]
 
 
 def completed(entry: Entry) -> Entry:

@@ -45,6 +45,13 @@ def encoding_of(data: bytes) -> tuple[bytes, str]:
     return b"", _unmarked_utf16(data) or ("utf-8" if is_utf8 else "cp1252")
 
 
+def saved_like(old: bytes, text: str) -> bytes:
+    """New text in an old file's encoding and line ends, to keep its diff small. Windows-1252 becomes UTF-8."""
+    bom, codec = encoding_of(old)
+    ended = text.replace("\n", "\r\n") if "\r\n" in old[len(bom) :].decode(codec) else text
+    return bom + ended.encode(codec) if codec != "cp1252" else ended.encode()
+
+
 def _unmarked_utf16(data: bytes) -> str | None:
     head = data[:2000]
     even, odd = head[0::2].count(0), head[1::2].count(0)

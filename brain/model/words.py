@@ -57,5 +57,5 @@ def last_part(name: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """What two spellings of one glossary word share: `Work-Items` and `work item`, but not `C` and `C++`."""
-    return re.sub(r"(?<=\w\w[^s])s$", "", re.sub(r"[\s_`*-]+", "", unicodedata.normalize("NFKC", name).casefold()))
+    """What two spellings of one word share: `Work-Item` and `work item`, but not `C` and `C++`."""
+    return re.sub(r"[\s_`*-]+", "", unicodedata.normalize("NFKC", name).casefold())

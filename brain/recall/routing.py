@@ -41,7 +41,8 @@ def plan(preferences: list[Entry], task: str, paths: Sequence[str], favour: dict
     """
     said = phrase(task)
     given_for: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for entry in sorted(map(stances.completed, preferences), key=lambda entry: entry.key):
+    whole = sorted(map(stances.completed, preferences), key=lambda entry: entry.key)
+    for entry in (one for first in whole for one in (first, *stances.further(first))):
         hits = [
             f'the task says "{trigger}"'
             for trigger in entry.triggers

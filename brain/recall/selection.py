@@ -49,8 +49,8 @@ class Selection:
         if keys := index.served(kind="plan"):
             from brain.work import plans
 
-            ordered = plans.Plans(index.load(keys), request.idle_days).ordered()
-            self.plans = {plan.key: plan for plan in ordered if plans.is_current(plan)}
+            known = plans.Plans(index.load(keys), request.idle_days)
+            self.plans = {plan.key: plan for plan in known.ordered() if known.in_hand(plan)}
             neglected = [plan.key for plan in self.plans.values() if plans.needs_attention(plan)]
             self.pressing = [key for pair in zip_longest(self.pressing, neglected) for key in pair if key]
             reasons |= {key: "; ".join(["it is an open plan", *plan.flags]) for key, plan in self.plans.items()}

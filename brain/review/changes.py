@@ -37,7 +37,14 @@ def change(
     was, will = (frontmatter_of(one) | {"kind": one.kind, "body": one.body} for one in (old, now))
     differences = {name: will.get(name) for name in sorted(was | will) if was.get(name) != will.get(name)}
     if action in ("amend", "retire"):
-        now = replace(now, why_changed=reason or None, updated=today() if now.kind == "plan" else now.updated)
+        # Any other reason stays in the journal: in the file, it would make two branches' separate edits conflict.
+        lasting = action == "retire" or (now.status, now.state, now.supersedes) != (
+            old.status,
+            old.state,
+            old.supersedes,
+        )
+        now = replace(now, why_changed=(reason or None) if lasting else old.why_changed)
+        now = replace(now, updated=today()) if now.kind == "plan" and (now.state != old.state or now == old) else now
     return Candidate(
         id=id_for(json.dumps([action, old.key, scope, differences]).encode().hex()),
         entry=now,

@@ -48,7 +48,7 @@ def undo(desk: Desk, records: list[Record]) -> Undone:
         desk.reopen_candidate(record)
         waiting = _latest_wording(desk, record)
         undone.candidates += filter(None, [waiting])
-        undone.changes += [was.quote] if was and not waiting else []
+        undone.changes += [f"{was.action} {was.target}  {was.entry.title}"] if was and not waiting else []
     desk.index.reopen()
     return undone
 

@@ -133,7 +133,7 @@ class Desk:
                     "its dismissal" if record.event == "dismiss" else f"its {_NOUNS[candidate.action]}",
                 )
                 self.queue.put(replace(candidate, held=True), "waiting")
-                if candidate.origin == "person" and not candidate.is_new:  # nobody is asking for it any more
+                if candidate.origin == "person" and candidate.action != "add":  # nobody is asking for it any more
                     self.queue.withdraw(candidate.id)
 
     def _tell_promoted(self, candidate: Candidate, record: Record) -> None:

@@ -7,7 +7,7 @@ from brain.model.candidate import Candidate
 from brain.model.entry import Entry
 from brain.model.errors import BrainError, Refused
 from brain.model.settings import Settings
-from brain.review import branches, safety, writes
+from brain.review import branches, rebasing, safety, writes
 from brain.review.desk import Desk
 from brain.review.naming import Names
 from brain.store import entry_files
@@ -67,7 +67,14 @@ def promote(desk: Desk, candidates: list[Candidate], route: Route) -> Promotion:
         candidates = [c for c in assessed if c.safe and not (c.held and route == "automatic")]
         result.skipped = [c for c in assessed if not c.safe]
     batch = new_batch()
+    any_asked = any(c.target for c in candidates) and any(
+        c.origin in rebasing.ASKERS for c in desk.queue.standing("waiting")
+    )
+    changed: set[str] = set()
     for candidate in candidates:
+        if candidate.target in changed:  # by an earlier one of this batch
+            desk.index.reopen()
+            candidate = candidate if candidate.is_new else desk.queue.get(candidate.id) or candidate
         if desk.index.has_file_for(candidate.id) if candidate.is_new else candidate.standing == "approved":
             result.already.append(candidate)
             continue
@@ -79,11 +86,15 @@ def promote(desk: Desk, candidates: list[Candidate], route: Route) -> Promotion:
         except BrainError as error:
             result.refused.append(Refusal(candidate.id, error.message))
             continue
+        old = desk.index.get(candidate.target or "") if candidate.action == "amend" else None
         _carry_out(desk, desk.record("approve", candidate, route, batch, changes))
         first = changes[0]
         result.entries.append(entry_files.parse(first.after or first.before or b"", first.scope, first.name))
         result.files += [desk.shown(write.scope, write.name) for write in changes if write.scope == "repo"]
         names.learn(result.entries[-1])
+        changed.update(filter(None, [candidate.target]))
+        if old and any_asked:
+            rebasing.follow(desk, old, result.entries[-1])
     desk.index.reopen()
     result.warnings += names.warnings
     if result.files and desk.repo.ignores(result.files[0]):

@@ -47,7 +47,8 @@ def find(desk: Desk) -> list[Lint]:
         for file in entry_files.strays(desk.places)
     ]
     found += [
-        Lint(_file(desk, entry), rule, message) for entry, rule, message in (*_links(entries), *_clashes(entries))
+        Lint(_file(desk, entry), rule, message)
+        for entry, rule, message in (*_links(entries), *_clashes([e for e in entries if e.scope != "user"]))
     ]
     found += _forks(desk, entries)
     linked = {id_.casefold() for entry in entries for ids in entry.links.values() for id_ in ids}

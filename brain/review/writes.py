@@ -8,7 +8,7 @@ from brain.model import entry_format
 from brain.model.candidate import Candidate
 from brain.model.entry import Entry, Scope
 from brain.model.errors import BrainError, Refused
-from brain.model.text import decode
+from brain.model.text import decode, saved_like
 from brain.review.desk import Desk
 from brain.store import entry_files
 from brain.store.journal import Write
@@ -36,7 +36,10 @@ def planned(desk: Desk, candidate: Candidate, scope: Scope) -> list[Write]:
         return [_changed(desk, target, {"status": "retired", "why_changed": entry.why_changed})]
     if candidate.action == "supersede":
         links = entry.links | {"supersedes": list(dict.fromkeys([*entry.links.get("supersedes", []), target.id]))}
-        return _added(desk, replace(entry, links=links), scope)
+        successor = replace(entry, links=links)
+        # A second no to the same thing is in force as much as the first was.
+        marks = _marks(desk, {target.id}, scope) if entry.state == target.state == "rejected" or entry.imported else []
+        return [*_added(desk, successor, scope), *marks]
     if entry.symbols != target.symbols and candidate.origin != "sweep":
         entry = _anchored(desk, entry)
     names = entry_format.frontmatter_of(entry) | entry_format.frontmatter_of(target)
@@ -60,7 +63,9 @@ def _marks(desk: Desk, ids: set[str], scope: Scope) -> list[Write]:
 
 def _changed(desk: Desk, target: Entry, changes: dict[str, object], becoming: Entry | None = None) -> Write:
     before = entry_files.read_bytes(desk.places, target.scope, target.file)
-    after = entry_format.update(decode(before, target.file), changes, becoming.body if becoming else None).encode()
+    after = saved_like(
+        before, entry_format.update(decode(before, target.file), changes, becoming.body if becoming else None)
+    )
     if becoming and becoming.kind != target.kind:
         return _new_file(desk, Write(target.scope, f"{becoming.kind}s/{target.file.partition('/')[2]}", None, after))
     entry_files.parse(after, target.scope, target.file)  # never replace a good file with a broken one

@@ -61,14 +61,19 @@ class Index:
 
     def named(self, name: str) -> Entry:
         """The entry that a user means by an id, a unique prefix or a label."""
-        options = self.rows("SELECT id, label, title FROM files WHERE status NOT NULL")
+        # A user's own label gives way to a project's.
+        taken = "SELECT lower(label) FROM files WHERE label NOT NULL AND status NOT NULL AND scope != 'user'"
+        label = f"CASE WHEN scope = 'user' AND lower(label) IN ({taken}) THEN NULL ELSE label END"
+        options = self.rows(f"SELECT id, {label}, title FROM files WHERE status NOT NULL")
         try:
             id_ = names.resolve(
                 name, options, "entry", "Searching gives ids. A candidate has no entry until it is approved."
             )
-        except names.NotFound:
+        except names.NotFound as error:
             for problem in self.problems(about=name):
                 raise BrainError(f"That entry is not served. {problem}.", "Mend the file by hand.") from None
+            for problem in self.problems()[:1]:
+                error.hint += f" It may be in a file that is not served, such as {problem}."
             raise
         return self.load([id_.casefold()])[0]
 

@@ -61,7 +61,7 @@ def whole(found: "api.Entries") -> Iterator[str]:
             **{link: ", ".join(ids) for link, ids in entry.all_links.items()},
             **{name: getattr(entry, name) for name in ("stance", "target", "due", "expires", "created")},
             "urgent": "yes" * entry.urgent,
-            "changed as": entry.why_changed,
+            "because": entry.why_changed,
             "source": describe_source(entry.source),
             "file": f".brain/{entry.file}" if entry.scope == "repo" else f"{entry.file} ({entry.scope} scope)",
         }

@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 import sqlite3
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 
 from brain.model.dates import span
 from brain.model.paths import is_glob, overlap
@@ -74,10 +76,25 @@ def take(places: Places, paths: list[str], holder: str, note: str, seconds: int)
 
 
 def _meet(places: Places, one: str, other: str) -> bool:
-    """A glob and a folder, or two globs, meet if some file is in both."""
+    """A glob and a folder, or two globs, meet if some file is in both, or if a new one plainly could be."""
     if overlap(one, other) or not (is_glob(one) or is_glob(other)):
         return overlap(one, other)
+    if any(places.repo.path(path).is_file() for path in (one, other)):
+        return False
+    anywhere = [is_glob(path) and "/" not in path for path in (one, other)]  # as `*.sql` is
+    if anywhere[0] == anywhere[1] and all(map(_may_be_one, one.split("/"), other.split("/"))):
+        return True
     return any(overlap(one, file) and overlap(other, file) for file in places.repo.files())
+
+
+def _may_be_one(a: str, b: str) -> bool:
+    """Whether two names, either of which may have wildcards, could name the same thing."""
+    if not (is_glob(a) and is_glob(b)):
+        return fnmatchcase(a, b) or fnmatchcase(b, a)
+    (a_start, *_, a_end), (b_start, *_, b_end) = (re.split(r"[*?\[\]{}]", name) for name in (a, b))
+    return (a_start.startswith(b_start) or b_start.startswith(a_start)) and (
+        a_end.endswith(b_end) or b_end.endswith(a_end)
+    )
 
 
 def release(places: Places, paths: list[str], holder: str, *, force: bool) -> tuple[list[Claim], list[Claim]]:

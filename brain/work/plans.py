@@ -48,6 +48,11 @@ class Plans:
     def below(self, plan: Entry) -> list[Entry]:
         return [self._by_key[key] for key in self._web.reach(plan.key, relation="has_part") if key in self._by_key]
 
+    def in_hand(self, plan: Entry) -> bool:
+        """The steps of a deferred plan wait with it."""
+        above = (self._by_key.get(key) for key in self._web.reach(plan.key, relation="part_of"))
+        return is_current(plan) and not any(one and one.state == "deferred" and not is_current(one) for one in above)
+
     def blockers(self, plan: Entry) -> list[Entry]:
         return list(filter(is_open, self.related(plan, "blocked_by")))
 
@@ -55,7 +60,7 @@ class Plans:
         if not is_open(plan):
             return plan
         flags = []
-        if is_current(plan):
+        if self.in_hand(plan):
             moved = max(filter(None, (one.updated or one.created for one in [plan, *self.below(plan)])), default="")
             if plan.due and plan.due < today():
                 flags.append(f"overdue by {counted(days_since(plan.due), 'day')}")

@@ -101,7 +101,7 @@ def supersede(
     fields = _given(title=title, body=body, state=state, label=label)
     if bool(new) == bool(fields) or not (new or title):
         raise api.UsageError("Name the entry that replaces it, or give the --title of a new one, but not both.")
-    done(api.supersede(api.open_project(), old, new or fields, reason=reason), "superseded by", form)
+    done(api.supersede(api.open_project(), old, new or fields, reason=reason), "successor", form)
 
 
 def retire(
@@ -158,19 +158,21 @@ def tags_merge(
 
 def define(
     words: Annotated[list[str] | None, typer.Argument(metavar="WORD", help="Without one, the whole glossary.")] = None,
-    meaning: Annotated[str, typer.Option("--as", metavar="MEANING", help="Define it, or change its meaning.")] = "",
+    meaning: Annotated[
+        str | None, typer.Option("--as", metavar="MEANING", help="Define it, or change its meaning.")
+    ] = None,
     alias: Annotated[list[str] | None, typer.Option(help="Give it another name. Repeatable.")] = None,
     scope: InScope = None,
     form: Form = "text",
 ) -> None:
     """Look a word up in the glossary, or define it."""
     project, word = api.open_project(), " ".join(words) if words else None
-    if not (meaning or alias):
+    if meaning is None and not alias:
         output.report(api.define(project, word), form, records.terms)
     elif not word:
         raise api.UsageError("Name the word to define.")
     else:
-        done(api.set_definition(project, word, meaning, aliases=alias or [], scope=scope), "defined", form)
+        done(api.set_definition(project, word, meaning or "", aliases=alias or [], scope=scope), "defined", form)
 
 
 def move(

@@ -37,9 +37,11 @@ def restore(
     form: Form = "text",
 ) -> None:
     """Go back to a snapshot, after taking another."""
-    result = api.restore_snapshot(api.open_project(), name, user=user, force=force)
+    project = api.open_project()
+    result = api.restore_snapshot(project, name, user=user, force=force)
     lines = [
-        f"Restored {result.snapshot.id}: the local state, and {counted(len(result.files), 'file')} that had changed.",
+        f"Restored {result.snapshot.id}: the queue, the journal, all worktrees' threads and the clone's settings.",
+        *(f"  {'wrote  ' if (project.root / file).exists() else 'removed'} {file}" for file in result.files),
         f"To take this back: brain snapshot restore {result.safety.id}" + " --user" * user,
     ]
     output.report(result, form, lambda _: lines)

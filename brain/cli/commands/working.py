@@ -105,7 +105,7 @@ def close(id_: WhichId = None, form: Form = "text") -> None:
 
 @thread.command()
 def sync(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="Markdown or text.")],
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A Markdown file.")],
     id_: Which = None,
     form: Form = "text",
 ) -> None:

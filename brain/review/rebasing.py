@@ -1,0 +1,34 @@
+"""Keeping an agent's several proposals for one entry approvable, one after another."""
+
+from dataclasses import replace
+from typing import Any
+
+from brain.model.entry import Entry, differences
+from brain.review.desk import Desk
+
+ASKERS = ("agent", "feedback")
+
+
+def follow(desk: Desk, old: Entry, now: Entry) -> None:
+    """The gate has changed `old` to `now`. Proposals that change other fields now apply to that."""
+    for waiting in desk.queue.standing("waiting"):
+        if waiting.base != old.digest or waiting.is_new or waiting.origin not in ASKERS:
+            continue
+        theirs, ours = (_changes(old, entry) for entry in (now, waiting.entry))
+        if not theirs.keys() & ours.keys():
+            fields: dict[str, Any] = {name: value for name, value in ours.items() if " " not in name}
+            links = now.links | {name.partition(" ")[2]: ids for name, ids in ours.items() if " " in name}
+            entry = replace(now, **fields, links={how: ids for how, ids in links.items() if ids})
+            entry = replace(
+                entry,
+                why_changed=waiting.entry.why_changed or now.why_changed,
+                updated=waiting.entry.updated or now.updated,
+            )
+            desk.queue.put(replace(waiting, entry=entry, base=now.digest), "waiting")
+
+
+def _changes(old: Entry, new: Entry) -> dict[str, Any]:
+    """Each relation counts as a field of its own."""
+    fields = {name: getattr(new, name) for name in differences(old, new) if name != "links"}
+    relations = (how for how in old.links | new.links if old.links.get(how) != new.links.get(how))
+    return fields | {f"links {how}": new.links.get(how, []) for how in relations}
