@@ -64,3 +64,8 @@ def later(monkeypatch):
         monkeypatch.setattr(time, "time", lambda: now() + hours * 3600)
 
     return by
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"

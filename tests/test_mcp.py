@@ -19,11 +19,6 @@ pytestmark = pytest.mark.anyio
 both_eras = pytest.mark.parametrize("mode", ["legacy", "auto"])
 
 
-@pytest.fixture
-def anyio_backend():
-    return "asyncio"
-
-
 def over_stdio(repo, **options):
     server = mcp.StdioServerParameters(command=BRAIN[0], args=[*BRAIN[1:], "mcp"], cwd=repo.root, env=dict(os.environ))
     return mcp.Client(server, **options)

@@ -1,5 +1,6 @@
 """The wheel, used from outside the checkout."""
 
+import shutil
 import site
 import sys
 import zipfile
@@ -22,4 +23,8 @@ def test_the_wheel_works_from_a_path_with_spaces(plain, tmp_path):
     plain.commit(POOL)
     plain.wait_for_worker()
     plain.run(python, "-m", "brain", "doctor")
+    assert (packages / "brain/tui/panes.tcss").is_file()
+    if shutil.which("npm"):
+        plain.run(python, "-m", "brain", "web", "--export", str(tmp_path / "page.html"))
+        assert "force-graph\n\nMIT License" in (packages / "brain/web/libraries/LICENSES.txt").read_text()
     assert "Close the pool" in plain.run(python, "-m", "brain", "list").out

@@ -143,6 +143,8 @@ from brain.api.sharing import Moved as Moved
 from brain.api.sharing import Shared as Shared
 from brain.api.sharing import move as move
 from brain.api.sharing import share as share
+from brain.api.sourcing import Evidence as Evidence
+from brain.api.sourcing import evidence as evidence
 from brain.api.standing import ApprovalRate as ApprovalRate
 from brain.api.standing import StatusReport as StatusReport
 from brain.api.standing import status as status
@@ -151,6 +153,13 @@ from brain.api.statistics import Served as Served
 from brain.api.statistics import Stats as Stats
 from brain.api.statistics import Use as Use
 from brain.api.statistics import stats as stats
+from brain.api.surveying import Coverage as Coverage
+from brain.api.surveying import Doubt as Doubt
+from brain.api.surveying import FileMemory as FileMemory
+from brain.api.surveying import Survey as Survey
+from brain.api.surveying import coverage as coverage
+from brain.api.surveying import doubts as doubts
+from brain.api.surveying import survey as survey
 from brain.api.tagging import merge_tags as merge_tags
 from brain.api.tagging import tags as tags
 from brain.api.upkeep import Linted as Linted

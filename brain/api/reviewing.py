@@ -59,8 +59,12 @@ def review(
     source: str | None = None,
     dismissed: bool = False,
     all_branches: bool = False,
+    explain: bool = True,
 ) -> Review:
-    """The candidates that wait on this branch, each with why it is or isn't safe; or else the dismissed ones."""
+    """The candidates that wait on this branch, each with why it is or isn't safe; or else the dismissed ones.
+
+    To `explain` an empty queue, it reads the last commit.
+    """
     with at_desk(project) as desk:
         if dismissed:
             return Review(_matching(project, desk.queue.standing("dismissed")[::-1], kind, source))
@@ -71,7 +75,7 @@ def review(
         return Review(
             safety.best_first(safety.assess(desk, _matching(project, here, kind, source), here)),
             len(elsewhere),
-            "" if here else _why_empty(desk),
+            _why_empty(desk) if explain and not here else "",
             [f"Commits are not captured: {fault}. Run `brain setup`." for fault in faults[:1]]
             + notices.model_warnings(desk.places, desk.settings),
         )

@@ -10,6 +10,7 @@ import typer
 
 from brain import __version__, worker
 from brain.cli.commands import (
+    browsing,
     code,
     curating,
     exchanging,
@@ -57,6 +58,8 @@ GROUPS: dict[str, dict[str, Callable[..., None]]] = {
     },
     "Import and export": {"import": exchanging.import_, "migrate": exchanging.migrate, "export": exchanging.export},
     "Read": {
+        "tui": browsing.tui,
+        "web": browsing.web,
         "search": reading.search,
         "why": reading.why,
         "list": reading.list_,

@@ -9,21 +9,10 @@ from rich.text import Text
 
 from brain import api
 from brain.cli import editor, keyboard, queue_views
-from brain.cli.review_card import card, text
 from brain.model.entry import KINDS
+from brain.views.card import card, text
+from brain.views.review_keys import HELP, rest_of
 
-HELP = {
-    "a": "approve it (y too)",
-    "d": "dismiss it for good (n too)",
-    "e": "edit it in your editor",
-    "k": "change its kind",
-    "r": "approve it as the replacement of a look-alike entry, which is superseded",
-    "A": "approve the rest of this section of its rule file (D dismisses it)",
-    "F": "approve the rest of its rule file (X dismisses it)",
-    "s": "skip it for now (space too)",
-    "u": "undo your last step",
-    "q": "quit; the rest stay in the queue",
-}
 _ALSO = {"y": "a", "n": "d", " ": "s", "h": "?"}
 
 
@@ -56,13 +45,10 @@ class Session:
 
     def _rest_of(self, candidate: api.Candidate, *, section: bool) -> list[str]:
         """Those of its rule file, or of its section, that have been neither decided nor skipped."""
-        file, passed = candidate.entry.source.get("file"), self._passed()
-        return [
-            other.id
-            for other in self.review.candidates
-            if candidate.origin == other.origin == "file" and other.entry.source.get("file") == file
-            if other.id not in passed and (not section or other.section == candidate.section)
-        ]
+        passed = self._passed()
+        return rest_of(
+            candidate, [other for other in self.review.candidates if other.id not in passed], section=section
+        )
 
     def _decide(self, candidate: api.Candidate) -> bool:
         """Show a candidate and act on keys until one changes something. Returns False to quit."""

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import IO, Any
 
 from git.cmd import Git
@@ -200,6 +201,20 @@ def difference(
     hidden = [change.path for change in found if change.binary and is_text(change.path)]
     return [change for change in found if change.path not in hidden] + (
         _diff(repo, "--text", *between, "--", *hidden) if hidden else []
+    )
+
+
+def patch(repo: Repo, commit: str, first: Sequence[str], most: int) -> str:
+    """A commit's subject and diff as a person reads them: these files first, and cut after `most` bytes."""
+    shape = ("--format=%s", "--diff-merges=first-parent", "--patch", "--no-color", "--no-ext-diff", "--no-textconv")
+    with tempfile.TemporaryDirectory() as folder:
+        (order := Path(folder, "order")).write_text("\n".join(first), encoding="utf-8")
+        with _stream(repo, "show", *_PLAIN, *shape, f"-O{order}", commit, "--") as out:
+            data = out.read(most + 1)
+    return (
+        data.decode(errors="replace")
+        if len(data) <= most
+        else data.rpartition(b"\n")[0].decode(errors="replace") + "\n…"
     )
 
 

@@ -37,8 +37,7 @@ def split(text: str) -> tuple[str, str]:
 
 def load_fields(header: str) -> dict[str, Any]:
     """Frontmatter as strings, lists and mappings."""
-    # Tabs and the no-break spaces of pasted text are not white space to YAML.
-    header = re.sub(r"(?m)^[ \t\xa0]*(?:-\xa0|\w+:\xa0)?", lambda m: m[0].replace("\xa0", " ").expandtabs(2), header)
+    header = _spaced(header)
     try:
         _check_shape(header)
         fields = _HANDLER.load(header, Loader=_LOADER)
@@ -50,6 +49,11 @@ def load_fields(header: str) -> dict[str, Any]:
     if not isinstance(fields, dict | None):
         raise BrainError("its frontmatter is not a list of `key: value` lines")
     return fields or {}
+
+
+def _spaced(header: str) -> str:
+    """Tabs and the no-break spaces of pasted text are not white space to YAML."""
+    return re.sub(r"(?m)^[ \t\xa0]*(?:-\xa0|\w+:\xa0)?", lambda m: m[0].replace("\xa0", " ").expandtabs(2), header)
 
 
 def _check_shape(header: str) -> None:
@@ -140,7 +144,7 @@ def update(text: str, changes: dict[str, Any], body: str | None = None) -> str:
     editor.preserve_quotes = True
     editor.width = 1_000_000
     try:
-        document, indent, offset = load_yaml_guess_indent(header.lstrip("\n"), yaml=editor)
+        document, indent, offset = load_yaml_guess_indent(_spaced(header).lstrip("\n"), yaml=editor)
     except YAMLError as error:
         raise BrainError(f"its frontmatter cannot be edited ({getattr(error, 'problem', error)})") from None
     editor.indent(sequence=max(indent or 2, (offset or 0) + 2), offset=offset or 0)

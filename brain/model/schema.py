@@ -4,7 +4,7 @@ import datetime
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
 from brain.model.entry import STATES, Entry, Importance, Kind, Status
 from brain.model.errors import BrainError
@@ -76,22 +76,22 @@ class _Fields(BaseModel):
     label: str | None = None
     importance: Annotated[Importance, BeforeValidator(_lower)] = "medium"
     always: bool = False
-    paths: Annotated[list[str], BeforeValidator(_listed), AfterValidator(_paths)] = []
-    symbols: Words = []
-    anchors: dict[str, str] = {}
-    tags: Words = []
-    triggers: Words = []
-    aliases: Words = []
+    paths: Annotated[list[str], BeforeValidator(_listed), AfterValidator(_paths)] = Field(default_factory=list)
+    symbols: Words = Field(default_factory=list)
+    anchors: dict[str, str] = Field(default_factory=dict)
+    tags: Words = Field(default_factory=list)
+    triggers: Words = Field(default_factory=list)
+    aliases: Words = Field(default_factory=list)
     order: int | None = None
     target: str | None = None
     stance: str | None = None
     urgent: bool = False
     due: Date | None = None
-    links: dict[str, Words] = {}
+    links: dict[str, Words] = Field(default_factory=dict)
     expires: Date | None = None
-    check: Annotated[dict[Literal["forbid", "requires"], str], BeforeValidator(_check)] = {}
+    check: Annotated[dict[Literal["forbid", "requires"], str], BeforeValidator(_check)] = Field(default_factory=dict)
     created: Date | None = None
-    source: Annotated[dict[str, str], BeforeValidator(_source)] = {}
+    source: Annotated[dict[str, str], BeforeValidator(_source)] = Field(default_factory=dict)
     updated: Date | None = None
     why_changed: Annotated[str, AfterValidator(one_line)] | None = None
 

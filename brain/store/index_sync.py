@@ -7,6 +7,7 @@ import posixpath
 import sqlite3
 import time
 from collections import defaultdict
+from collections.abc import Iterable
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -98,15 +99,17 @@ def refresh(db: sqlite3.Connection, places: Places) -> None:
             _keep_history(db, now)
         rows = db.execute("SELECT scope, name, row, stamp, digest FROM files")
         indexed = {(scope, os.fsdecode(name)): rest for scope, name, *rest in rows}
-        altered = False
+        altered, said = False, set[str]()
         for place in indexed.keys() - found.keys():
             _forget(db, indexed[place][0])
             altered = True
         for place, seen in found.items():
             row, stamp, digest = indexed.get(place, (None, None, None))
             if seen.stamp == _UNPROVEN or seen.stamp != stamp:
-                altered |= _reread(db, places, place, seen, row, digest)
+                altered |= _reread(db, places, place, seen, row, digest, said)
         if altered:
+            spelt = [(len(word), word) for word in sorted(said) if 4 <= len(word) <= 20 and word.isalpha()]
+            db.executemany("INSERT OR IGNORE INTO spellings VALUES (?, ?)", spelt)
             _settle_statuses(db, places)
         db.execute("DELETE FROM listing")
         proven = all(seen.stamp != _UNPROVEN for seen in found.values())
@@ -153,9 +156,9 @@ def _forget(db: sqlite3.Connection, row: int) -> None:
 
 
 def _reread(
-    db: sqlite3.Connection, places: Places, place: Place, seen: _Seen, row: int | None, old: str | None
+    db: sqlite3.Connection, places: Places, place: Place, seen: _Seen, row: int | None, old: str | None, said: set[str]
 ) -> bool:
-    """Index one file. Returns whether its content is new to us."""
+    """Index one file, and add its words to `said`. Returns whether its content is new to us."""
     entry = problem = digest = None
     try:
         data = entry_files.read_bytes(places, *place)
@@ -173,7 +176,7 @@ def _reread(
         [place[0], os.fsencode(place[1]), seen.stamp, digest, seen.changed, problem],
     ).lastrowid
     if entry:
-        _describe(db, row, entry)
+        said.update(_describe(db, row, entry))
     return True
 
 
@@ -182,7 +185,8 @@ def tag_list(tags: list[str]) -> str:
     return "\n".join(["", *tags, ""]).casefold()
 
 
-def _describe(db: sqlite3.Connection, row: int | None, entry: Entry) -> None:
+def _describe(db: sqlite3.Connection, row: int | None, entry: Entry) -> Iterable[str]:
+    """Returns its words."""
     columns = {
         "key": entry.key,
         "id": entry.id,
@@ -211,10 +215,7 @@ def _describe(db: sqlite3.Connection, row: int | None, entry: Entry) -> None:
     said = dict.fromkeys(" ".join(texts).split())
     stems = [f" {' '.join(dict.fromkeys(map(stem, some)))} " for some in (texts[0].split(), said)]
     db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", [row, *stems, len(entry.body), json.dumps(_given(entry))])
-    spelt = {word for word in said if 4 <= len(word) <= 20 and word.isalpha()}
-    db.execute(
-        "INSERT OR IGNORE INTO spellings SELECT length(value), value FROM json_each(?)", [json.dumps(list(spelt))]
-    )
+    return said
 
 
 def _given(entry: Entry) -> dict[str, object]:

@@ -1,1 +1,1 @@
-"""Results as plain lines, for the front ends that show the same text to people and to agents."""
+"""Results as text, for the front ends that show the same thing: the command line, MCP and the terminal browser."""

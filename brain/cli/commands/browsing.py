@@ -1,0 +1,51 @@
+"""Commands for looking through memory."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from brain import api
+from brain.cli import editor, output
+from brain.cli.options import Form
+
+
+def tui() -> None:
+    """Browse memory and review the queue, in the terminal."""
+    if not output.at_terminal():
+        raise api.UsageError("The browser needs a terminal.", "`brain list` and `brain review --list` print instead.")
+    from brain.tui.app import Browser
+
+    api.keep_warm()
+    browser = Browser(Path.cwd(), editor.edit)
+    browser.run()
+    output.say(*browser.farewell())
+    raise typer.Exit(browser.return_code or 0)
+
+
+def web(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1; by default a free one.")] = 0,
+    open_: Annotated[bool, typer.Option("--open/--no-open", help="Open it in your browser.")] = True,
+    export: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the page as one file instead.")] = None,
+    form: Form = "text",
+) -> None:
+    """See memory as a graph, and as a map of the repository."""
+    import sys
+    import threading
+    import webbrowser
+
+    from brain.web import page, server
+
+    project = api.open_project()
+    if export:
+        page.export(project, export)
+        output.report({"file": str(export)}, form, lambda _: [f"Wrote {export}."])
+        return
+    api.keep_warm()
+    with server.Server(project, port) as serving, suppress(KeyboardInterrupt):
+        output.report({"url": serving.url}, form, lambda _: [serving.url, "Ctrl-C stops it."])
+        sys.stdout.flush()
+        if open_ and output.at_terminal():  # some browsers do not return until they are closed
+            threading.Thread(target=webbrowser.open, args=[serving.url], daemon=True).start()
+        serving.serve_forever()

@@ -1,0 +1,316 @@
+"""The browser's screen: tabs above a list, with a row's details and its context beside it."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import ClassVar
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+from textual import events, on, work
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Horizontal, VerticalScroll
+from textual.screen import Screen
+from textual.widgets import Input, OptionList, Static, Tab, Tabs
+from textual.widgets.option_list import Option
+
+from brain import api
+from brain.model.entry import KINDS
+from brain.tui import details, dialogs, pages
+from brain.tui.dialogs import plain
+from brain.tui.pages import TABS, Page, Row
+from brain.tui.reviewing import Reviewer
+from brain.views import card, review_keys
+from brain.views.card import text
+
+_PAGE = 150  # rows that are put in the list at a time
+_WIDE = 130  # columns, from which there are three panes side by side
+_SHORT_NAMES = {"convention": "Conv", "preference": "Pref"}
+_KEYS = {
+    "← →": "previous and next tab",
+    "↑ ↓": "previous and next row; Tab moves to the other panes",
+    "/": "search as you type; Esc clears it",
+    "x  *": "mark a row, or all, for a, d or the export",
+    "z": "hide the list, to see the panes side by side",
+    "p  o": "switch project; export",
+    "Ctrl-R": "read everything again",
+}
+_QUEUE_HINT = "a approve  d dismiss  e edit  k kind  s skip  x mark  u undo  ? keys  q quit"
+_HINT = "←→ tabs  / search  x mark  o export  p project  z zoom  ? keys  q quit"
+
+
+class Panes(App[None]):
+    CSS_PATH = Path(__file__).with_suffix(".tcss")
+    ENABLE_COMMAND_PALETTE = False
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (_WIDE, "-wide")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("q,ctrl+c", "quit"),
+        Binding("left", "turn(-1)", priority=True),
+        Binding("right", "turn(1)", priority=True),
+        Binding("slash", "search", priority=True),  # at once: the keys typed after it must not decide on candidates
+        Binding("escape", "clear"),
+        Binding("down", "focus('list')"),
+        Binding("x", "mark"),
+        Binding("asterisk", "mark_all"),
+        Binding("z", "zoom"),
+        Binding("p", "switch_project"),
+        Binding("o", "export"),
+        Binding("ctrl+r", "reload"),
+        Binding("question_mark,h", "keys"),
+    ]
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self.folder = folder
+        self.reviewers: dict[Path, Reviewer] = {}
+        self.reviewer: Reviewer | None = None  # of the open project
+        self.tab, self.limit, self.arriving = "queue", _PAGE, True
+        self.page, self.rows = Page([], ""), list[Row]()
+        self.order: dict[str, int] = {}  # of the queue as first seen, so that no row moves while one reviews
+        self.marked: set[str] = set()
+        self.beside_of: str | None = None  # the candidate whose source is on the screen
+        self.wanted: str | None = None  # the row to go to when the page has loaded
+
+    def get_default_screen(self) -> Screen[None]:
+        screen = Screen[None](id="_default")
+        screen.AUTO_FOCUS = "#list"  # type: ignore[misc]
+        return screen
+
+    def compose(self) -> ComposeResult:
+        self.options, self.search = OptionList(id="list"), Input(placeholder="/ to search", compact=True, id="search")
+        self.tabs = Tabs(*(Tab(name.capitalize(), id=name) for name in TABS))
+        self.tabs.can_focus = False
+        self.search.select_on_focus = False
+        self.panes = {name: VerticalScroll(Static(), id=name) for name in ("detail", "beside")}
+        self.name_bar, self.status = Static(id="name"), Static(id="status")
+        yield Horizontal(self.name_bar, self.search, id="top")
+        yield self.tabs
+        yield Horizontal(self.options, Container(*self.panes.values(), id="right"), id="panes")
+        yield self.status
+
+    def on_mount(self) -> None:
+        self.open(self.folder)
+
+    def on_resize(self, event: events.Resize) -> None:
+        for tab in self.tabs.query(Tab) if self.is_running and hasattr(self, "tabs") else []:
+            tab.label = _SHORT_NAMES.get(tab.id or "", "") * (event.size.width < 92) or (tab.id or "").capitalize()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("turn", "search"):
+            return len(self.screen_stack) == 1 and not self.search.has_focus
+        return self.tab == "queue" or not action.startswith("review")
+
+    def open(self, folder: Path) -> None:
+        self.folder, self.arriving, self.order, self.reviewer = folder, True, {}, None
+        try:
+            project = api.open_project(folder)
+            self.reviewer = self.reviewers.setdefault(project.root, Reviewer(project))
+            self.name_bar.update(text(f"{project.root.name} · {project.places.repo.branch() or 'detached'}"))
+        except api.BrainError:  # loading says why
+            self.name_bar.update("brain")
+        self.turn_to(self.tab)
+
+    # Listing
+
+    def say(self, words: str = "", style: str = "") -> None:
+        self.status.update(text(words, style) if words else Text(_QUEUE_HINT if self.tab == "queue" else _HINT, "dim"))
+
+    def turn_to(self, tab: str) -> None:
+        self.tab, self.tabs.active, self.limit, self.marked = tab, tab, _PAGE, set()
+        self.show(Page([], "loading"))
+        self.say()
+        self.load()
+
+    def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
+        if self.tab != event.tab.id == self.tabs.active:  # by the mouse
+            self.arriving = False
+            self.turn_to(self.tabs.active)
+
+    def action_turn(self, by: int) -> None:
+        self.arriving = False
+        self.turn_to(TABS[(TABS.index(self.tab) + by) % len(TABS)])
+
+    @work(exclusive=True, group="page")
+    async def load(self, pause: float = 0) -> None:
+        """A newer load cancels this one, so a pause gathers a burst of keys into one."""
+        await asyncio.sleep(pause)
+        tab, query, limit = self.tab, self.search.value, self.limit
+        try:
+            project = self.reviewer.project if self.reviewer else api.open_project(self.folder)
+            page = await asyncio.to_thread(pages.load, project, tab, query, limit, in_passing=self.arriving)
+        except (api.BrainError, OSError) as error:
+            page, self.arriving = Page([], "", f"{error}\n\np opens another project."), False
+        if tab == "queue":
+            for row in page.rows:
+                self.order.setdefault(row.key, len(self.order))
+            page.rows.sort(key=lambda row: self.order[row.key])
+        arriving, self.arriving = self.arriving, False
+        if arriving and tab == "queue" and not page.rows:
+            self.turn_to("all")
+            return
+        self.show(page)
+        if page.warnings and not pause:
+            self.say(page.warnings[0], "yellow")
+
+    def show(self, page: Page) -> None:
+        """Fill the list, keeping the cursor on its row, or else in its place."""
+        was, place = self.wanted or (self.current and self.current.key), self.options.highlighted or 0
+        indexed = self.tab not in ("queue", "board", "health")
+        self.page, self.rows, self.wanted = (
+            page,
+            page.rows if indexed else pages.narrowed(page.rows, self.search.value),
+            None,
+        )
+        place = next((n for n, row in enumerate(self.rows) if row.key == was), min(place, len(self.rows) - 1))
+        self.limit = max(self.limit, place + _PAGE // 2)
+        top = self.options.scroll_y
+        self.options.set_options(Option(self.line(row), disabled=not row.item) for row in self.rows[: self.limit])
+        self.options.scroll_y = top
+        selectable = [n for n, row in enumerate(self.rows[: self.limit]) if row.item]
+        self.options.highlighted = next((n for n in selectable if n >= place), None)
+        self.title_list()
+        self.describe()
+
+    def line(self, row: Row) -> Text:
+        return details.line(
+            row,
+            marked=row.key in self.marked,
+            with_kind=self.tab in ("queue", "all", "health"),
+            wide=self.size.width >= _WIDE,
+        )
+
+    def title_list(self) -> None:
+        narrowed = f"{len(self.rows)} of " * (len(self.rows) < len(self.page.rows))
+        self.options.border_title = plain(
+            narrowed + self.page.summary + f", {len(self.marked)} marked" * bool(self.marked)
+        )
+
+    @property
+    def current(self) -> Row | None:
+        place = self.options.highlighted
+        return self.rows[place] if place is not None and place < len(self.rows) else None
+
+    @on(OptionList.OptionHighlighted, "#list")
+    def moved(self, event: OptionList.OptionHighlighted) -> None:
+        self.describe()
+        if event.option_index > self.limit - 20 and (self.page.more or len(self.rows) > self.limit):
+            self.limit += max(_PAGE, self.limit // 2)
+            self.load(0.01) if self.page.more else self.show(self.page)
+
+    @on(OptionList.OptionSelected, "#list")
+    def entered(self) -> None:
+        self.panes["detail"].focus()
+
+    def action_search(self) -> None:
+        self.screen.set_focus(self.search)
+
+    @on(Input.Changed, "#search")
+    def searched(self) -> None:
+        self.options.highlighted, self.limit = None, _PAGE
+        self.show(self.page) if self.tab in ("queue", "board", "health") else self.load(0.06)
+
+    @on(Input.Submitted, "#search")
+    def done_typing(self) -> None:
+        self.screen.set_focus(self.options)
+
+    def action_clear(self) -> None:
+        self.search.value, self.marked = "", set()
+        self.options.focus()
+        self.show(self.page)
+        self.say()
+
+    def action_reload(self) -> None:
+        self.load()
+
+    # The panes
+
+    def fill(self, name: str, title: str, content: RenderableType | None) -> None:
+        pane = self.panes[name]
+        pane.display = content is not None
+        if pane.border_title != (shown := plain(title)).markup:
+            pane.scroll_home(animate=False, immediate=True)
+        pane.border_title = shown
+        pane.query_one(Static).update(content or "")
+
+    def describe(self) -> None:
+        item = self.current and self.current.item
+        if isinstance(item, api.Candidate):
+            self.fill("detail", f"{item.action} {item.entry.kind} · {item.id}".removeprefix("add "), card.content(item))
+        elif isinstance(item, api.Entry):
+            self.fill("detail", f"{item.sort} · {item.label or item.id}", details.entry(item, {}))
+        elif item:
+            self.fill("detail", item.name, details.check(item))
+        else:
+            self.fill("detail", "", text("Nothing here matches." if self.page.rows else self.page.if_empty))
+        if isinstance(item, api.Candidate):
+            if self.beside_of != item.id:
+                self.beside_of = None
+                self.fill("beside", "", "")
+        else:
+            self.beside_of = None
+            self.fill("beside", self.tab, details.beside(self.page.beside) if self.page.beside else None)
+        self.look_closer(item)
+
+    @work(exclusive=True, group="row")
+    async def look_closer(self, item: object) -> None:
+        """What takes git or the index, once the cursor has come to rest."""
+        await asyncio.sleep(0.04)
+        with suppress(api.BrainError, OSError):  # it has gone meanwhile, and the next load will show that
+            if self.reviewer and isinstance(item, api.Candidate) and self.beside_of != item.id:
+                found = await asyncio.to_thread(api.evidence, self.reviewer.project, item)
+                self.fill("beside", found.title, details.evidence(found))
+                self.beside_of = item.id
+            elif self.reviewer and isinstance(item, api.Entry):
+                [whole] = (await asyncio.to_thread(api.show, self.reviewer.project, [item.id])).entries
+                near = (
+                    (await asyncio.to_thread(api.graph, self.reviewer.project, item.id)).entries
+                    if whole.all_links
+                    else []
+                )
+                content = details.entry(replace(whole, flags=item.flags), {entry.key: entry for entry in near})
+                self.fill("detail", f"{item.sort} · {item.label or item.id}", content)
+
+    def action_zoom(self) -> None:
+        self.screen.toggle_class("zoomed")
+
+    def action_keys(self) -> None:
+        keys = Table.grid(padding=(0, 2))
+        for key, what in [*_KEYS.items(), ("", ""), *review_keys.HELP.items()]:
+            keys.add_row(Text(key, "bold"), what)
+        self.push_screen(dialogs.Notice("Keys", keys))
+
+    # Marks, projects and the export
+
+    def action_mark(self) -> None:
+        if (row := self.current) and not isinstance(row.item, api.Check):
+            self.marked ^= {row.key}
+            self.options.replace_option_prompt_at_index(self.options.highlighted or 0, self.line(row))
+            self.step_down()
+            self.title_list()
+
+    def action_mark_all(self) -> None:
+        keys = {row.key for row in self.rows if isinstance(row.item, api.Candidate | api.Entry)}
+        self.marked = set() if keys <= self.marked else keys
+        self.show(self.page)
+
+    def step_down(self) -> None:
+        if self.current is not self.rows[-1]:
+            self.options.action_cursor_down()
+
+    async def action_switch_project(self) -> None:
+        roots = [known.root for known in await asyncio.to_thread(api.projects) if not known.problem]
+        if not roots:
+            self.say("No project is known yet. Run `brain setup` in one.", "yellow")
+            return
+        here = str(self.reviewer.project.root) if self.reviewer else ""
+        choice = dialogs.Choice("Open which project?", roots, roots.index(here) if here in roots else 0)
+        self.push_screen(choice, lambda number: None if number is None else self.open(Path(roots[number])))
+
+    def action_export(self) -> None:
+        if self.reviewer:
+            ids = sorted(self.marked) if self.tab != "queue" else []
+            dialog = dialogs.Export(self.reviewer.project, self.tab if self.tab in KINDS else None, ids)
+            self.push_screen(dialog, lambda said: self.say(said or ""))

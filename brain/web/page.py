@@ -1,0 +1,49 @@
+"""The page as one document that needs no other file and no network."""
+
+import base64
+import hashlib
+from pathlib import Path
+
+from brain import api, atomic
+from brain.web import data
+
+_HERE = Path(__file__).parent
+_LIBRARIES = ("force-graph.min.js", "d3-hierarchy.min.js")
+_SCRIPTS = ("dom.js", "memory.js", "layout.js", "graph.js", "timeline.js", "map.js", "detail.js", "app.js")
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
+_MARK = b'<meta name="generator" content="brain web">'
+
+
+def _read(name: str) -> str:
+    return (_HERE / name).read_text(encoding="utf-8")
+
+
+def build(embedded: object = None) -> bytes:
+    """Its policy lets only its own two scripts run, and nothing load, whatever an entry might smuggle in."""
+    if not all((_HERE / "libraries" / name).exists() for name in _LIBRARIES):
+        raise api.BrainError(
+            "This brain was built without the libraries that its page draws with.",
+            "Install it from a wheel, or again from its source with `npm` on PATH.",
+        )
+    scripts = {
+        "libraries": "\n".join(_read(f"libraries/{name}") for name in _LIBRARIES),
+        "script": '"use strict";\n' + "\n".join(_read(f"static/{name}") for name in _SCRIPTS),
+    }
+    hashes = " ".join(
+        f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'" for text in scripts.values()
+    )
+    connect = "'none'" if embedded else "'self'"
+    parts = scripts | {
+        "policy": f"{_POLICY}; script-src {hashes}; connect-src {connect}",
+        "style": _read("static/style.css"),
+        "data": data.encoded(embedded),
+        "licences": data.encoded(_read("libraries/LICENSES.txt")),
+    }
+    pieces = _read("static/index.html").split("@@")
+    return "".join(parts[piece] if number % 2 else piece for number, piece in enumerate(pieces)).encode()
+
+
+def export(project: api.Project, file: Path) -> None:
+    if file.is_dir() or _MARK not in (atomic.read(file) or _MARK):
+        raise api.BrainError(f"{file} exists, and is not a page of brain's.", "Choose another name.")
+    atomic.write(file, build(data.for_export(project)))

@@ -1,0 +1,239 @@
+// Drawing the graph. Up to a size, forces untangle it; a larger one stays packed by folder, so that it opens at once.
+
+const SIMULATED = 700 // nodes
+const FAR_LINKS = 1500 // with more, a link to code is drawn only for the node in focus
+
+class Graph {
+  constructor(element, onPick) {
+    Object.assign(this, { element, nodes: [], links: [], byKey: new Map(), folders: [], matches: null })
+    this.view = new ForceGraph(element)
+      .nodeLabel(() => "") // the library would read a label as HTML
+      .linkLabel(() => "")
+      .nodeVisibility(false) // `paint` draws them all, in a few paths
+      .linkVisibility(false)
+      .enablePointerInteraction(false)
+      .enableNodeDrag(false)
+      .cooldownTicks(0)
+      .maxZoom(12)
+      .onRenderFramePost((context, scale) => this.paint(context, scale))
+    this.view.d3Force("charge").strength(-45).distanceMax(400)
+    this.view.d3Force("link").distance((link) => (link.relation ? 45 : 30))
+    // Without a pull to the middle, unconnected islands drift apart.
+    this.view.d3Force("middle", (alpha) => this.nodes.forEach((node) => {
+      node.vx -= node.x * alpha * 0.07
+      node.vy -= node.y * alpha * 0.07
+    }))
+    this.listen(onPick)
+    new ResizeObserver(() => this.resize()).observe(element)
+    this.resize()
+  }
+
+  listen(onPick) {
+    let down = null
+    this.element.addEventListener("pointerdown", (event) => (down = event), true)
+    this.element.addEventListener("pointerup", (event) => {
+      if (down && Math.hypot(event.x - down.x, event.y - down.y) < 4) onPick(this.at(event))
+    }, true)
+    this.element.addEventListener("pointermove", (event) => this.hover(event.buttons ? null : this.at(event)))
+    this.element.addEventListener("pointerleave", () => this.hover(null))
+    this.element.addEventListener("keydown", (event) => {
+      const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key]
+      if (!step) return
+      const { x, y } = this.view.centerAt()
+      this.view.centerAt(x + (step[0] * 80) / this.view.zoom(), y + (step[1] * 80) / this.view.zoom())
+      event.preventDefault()
+      event.stopPropagation()
+    })
+  }
+
+  at(event) {
+    const box = this.element.getBoundingClientRect()
+    const { x, y } = this.view.screen2GraphCoords(event.x - box.x, event.y - box.y)
+    const gap = (node) => Math.hypot(node.x - x, node.y - y) - node.radius
+    const nearest = this.nodes.reduce((best, node) => (!best || gap(node) < gap(best) ? node : best), null)
+    return nearest && gap(nearest) < 5 / this.view.zoom() ? nearest : null
+  }
+
+  hover(node) {
+    if (node === this.hovered) return
+    this.hovered = node
+    this.element.style.cursor = node ? "pointer" : ""
+    this.redraw()
+  }
+
+  resize() {
+    const { clientWidth, clientHeight } = this.element
+    if (!clientWidth || (clientWidth === this.view.width() && clientHeight === this.view.height())) return
+    this.view.width(clientWidth).height(clientHeight)
+    this.unfitted = true
+  }
+
+  show(entries, withFiles, withSymbols) {
+    Object.assign(this, network(entries, withFiles, withSymbols), { hovered: null, unfitted: true })
+    const folders = this.nodes.length ? pack(this.nodes) : []
+    const simulated = this.nodes.length <= SIMULATED
+    this.folders = simulated ? [] : folders
+    this.view.warmupTicks(this.nodes.length > 300 ? 70 : 150)
+    this.view.graphData(simulated ? { nodes: this.nodes, links: this.links } : { nodes: [], links: [] })
+    this.element.dataset.nodes = this.nodes.length
+    this.redraw()
+  }
+
+  // `key` is an entry or a path. `matches` is a set of entries, or null for all.
+  focus(key, matches) {
+    Object.assign(this, { chosen: this.byKey.get(key), matches })
+    this.redraw()
+  }
+
+  reveal() {
+    if (!this.chosen) return
+    const { x, y } = this.view.graph2ScreenCoords(this.chosen.x, this.chosen.y)
+    const hidden = x < 30 || y < 30 || x > this.view.width() - 30 || y > this.view.height() - 30
+    if (hidden || this.view.zoom() < 0.7) this.view.centerAt(this.chosen.x, this.chosen.y).zoom(Math.max(this.view.zoom(), 1.2))
+  }
+
+  fit() {
+    if (!this.nodes.length) return
+    const [[left, right], [top, bottom]] = ["x", "y"].map((axis) => [Math.min, Math.max].map((end) =>
+      this.nodes.reduce((most, node) => end(most, node[axis]), this.nodes[0][axis])))
+    const scale = Math.min((this.view.width() - 120) / (right - left + 20), (this.view.height() - 50) / (bottom - top + 20), 2.5)
+    this.view.centerAt((left + right) / 2, (top + bottom) / 2).zoom(Math.max(scale, 0.01))
+  }
+
+  zoomBy(factor) {
+    this.view.zoom(this.view.zoom() * factor)
+  }
+
+  redraw() {
+    this.view.nodeCanvasObject(() => {}) // setting it asks for a frame
+  }
+
+  paint(context, scale) {
+    if (this.unfitted) {
+      this.unfitted = false
+      requestAnimationFrame(() => (this.fit(), this.redraw()))
+      return
+    }
+    const [from, to] = [[-50, -50], [this.view.width() + 50, this.view.height() + 50]].map(([x, y]) => this.view.screen2GraphCoords(x, y))
+    const visible = this.nodes.filter(({ x, y }) => x > from.x && x < to.x && y > from.y && y < to.y)
+    const centre = this.chosen ?? (this.nodes.length <= SIMULATED ? this.hovered : null)
+    const matched = (node) => (node.entry ? this.matches.has(node.entry) : [...node.near].some((one) => this.matches.has(one.entry)))
+    const lit = (node) => node === centre || Boolean(centre?.near.has(node)) || (this.matches ? matched(node) : !centre)
+    this.paintFolders(context, scale)
+    this.paintLinks(context, scale, centre)
+    this.paintNodes(context, scale, visible, lit)
+    this.paintNames(context, scale, visible.filter(lit), centre)
+    context.globalAlpha = 1
+    this.element.dataset.drawn = visible.length
+  }
+
+  paintFolders(context, scale) {
+    Object.assign(context, { strokeStyle: colour("line"), lineWidth: 1 / scale })
+    for (const { x, y, r } of this.folders.filter((folder) => folder.r * scale > 12)) {
+      context.beginPath()
+      context.arc(x, y, r, 0, 2 * Math.PI)
+      context.stroke()
+    }
+  }
+
+  paintLinks(context, scale, centre) {
+    const [ink, code] = [colour("soft"), colour("code")]
+    const crowded = this.links.length > FAR_LINKS
+    let room = FAR_LINKS
+    for (const { source, target, relation } of this.links) {
+      const touches = source === centre || target === centre
+      if (crowded && !touches && (!relation || room-- < 0)) continue
+      context.globalAlpha = touches ? 1 : centre || this.matches || crowded ? 0.13 : relation ? 0.9 : 0.4
+      context.strokeStyle = context.fillStyle = relation ? ink : code
+      context.lineWidth = (relation && (touches || !crowded) ? 1.6 : 0.9) / scale
+      context.setLineDash(relation === "supersedes" && !crowded ? [4 / scale, 3 / scale] : [])
+      context.beginPath()
+      context.moveTo(source.x, source.y)
+      context.lineTo(target.x, target.y)
+      context.stroke()
+      if (relation && relation !== "relates_to" && (touches || !crowded)) this.paintArrow(context, source, target)
+    }
+    context.setLineDash([])
+  }
+
+  paintArrow(context, source, target) {
+    const angle = Math.atan2(source.y - target.y, source.x - target.x)
+    context.beginPath()
+    for (const [turn, far] of [[0, 1], [0.25, 7], [-0.25, 7]]) {
+      context.lineTo(target.x + Math.cos(angle + turn) * (target.radius + far), target.y + Math.sin(angle + turn) * (target.radius + far))
+    }
+    context.fill()
+  }
+
+  paintNodes(context, scale, nodes, lit) {
+    const looks = new Map()
+    for (const node of nodes) push(looks, `${node.entry?.kind ?? "code"} ${node.entry ? standing(node.entry) : ""} ${lit(node)}`, node)
+    for (const [look, some] of looks) {
+      const [kind, state, bright] = look.split(" ")
+      context.globalAlpha = { ended: 0.28, stale: 0.7 }[state] ?? 1
+      if (bright === "false") context.globalAlpha *= 0.18
+      context.fillStyle = context.strokeStyle = colour(kind)
+      context.lineWidth = 1.8
+      for (const { x, y, radius, entry, symbol } of some) {
+        if ((!entry && !symbol) || radius * scale < 2) {
+          context.fillRect(x - radius * 0.85, y - radius * 0.85, radius * 1.7, radius * 1.7)
+          continue
+        }
+        context.beginPath()
+        if (symbol) for (const [dx, dy] of [[1, 0], [0, 1], [-1, 0], [0, -1]]) context.lineTo(x + dx * radius, y + dy * radius)
+        else context.arc(x, y, state === "stale" ? radius - 0.9 : radius, 0, 2 * Math.PI)
+        state === "stale" ? context.stroke() : context.fill()
+      }
+    }
+    if (!this.chosen) return
+    Object.assign(context, { globalAlpha: 1, strokeStyle: colour("ink"), lineWidth: 2 / scale })
+    context.beginPath()
+    context.arc(this.chosen.x, this.chosen.y, this.chosen.radius + 4 / scale, 0, 2 * Math.PI)
+    context.stroke()
+  }
+
+  // As many names as fit without touching, the most connected first. Zooming in makes room for more.
+  paintNames(context, scale, nodes, centre) {
+    const few = nodes.length < 45
+    const named = nodes.filter((node) => few || scale > 2 || (scale > 0.6 && !node.entry && node.near.size > 1))
+    const first = [this.hovered, centre].filter(Boolean)
+    const folders = this.folders.filter(({ r }) => r * scale > 16 && !few).sort((a, b) => b.r - a.r)
+    const queue = [
+      ...first,
+      ...folders.slice(0, 60).map(({ x, y, r, name }) => ({ x, y, radius: -r - 8 / scale, name, isFolder: true })),
+      ...named.sort((a, b) => b.near.size - a.near.size).slice(0, 200),
+    ]
+    const [ink, soft, taken] = [colour("ink"), colour("soft"), first.map(({ x, y, radius }) => ({ x, y: y - radius - 6 / scale, half: radius }))]
+    Object.assign(context, { globalAlpha: 1, textAlign: "center", textBaseline: "top", lineJoin: "round", lineWidth: 4 / scale })
+    context.strokeStyle = colour("ground")
+    for (const node of new Set(queue)) {
+      const text = shorten(node.name, first.includes(node) ? 80 : 34)
+      context.font = `${first.includes(node) || node.isFolder ? 600 : 400} ${11.5 / scale}px system-ui, sans-serif`
+      const [half, y] = [context.measureText(text).width / 2 + 4 / scale, node.y + node.radius + 4 / scale]
+      if (node !== first[0] && taken.some((box) => Math.abs(box.x - node.x) < box.half + half && Math.abs(box.y - y) < 15 / scale)) continue
+      taken.push({ x: node.x, y, half })
+      context.fillStyle = node.entry ? ink : soft
+      context.strokeText(text, node.x, y)
+      context.fillText(text, node.x, y)
+    }
+  }
+
+  save() {
+    const [width, height, scale, { x, y }] = [this.view.width(), this.view.height(), this.view.zoom(), this.view.centerAt()]
+    savePicture(`${memory.name}-graph`, width, height + 30, (context) => {
+      context.save()
+      context.rect(0, 0, width, height)
+      context.clip()
+      context.transform(scale, 0, 0, scale, width / 2 - x * scale, height / 2 - y * scale)
+      this.paint(context, scale)
+      context.restore()
+      context.font = "12px system-ui, sans-serif"
+      let left = 16
+      for (const kind of KINDS.filter((one) => this.nodes.some((node) => node.entry?.kind === one))) {
+        context.fillStyle = colour(kind)
+        context.fillText(`● ${kind}`, left, height + 18)
+        left += context.measureText(`● ${kind}`).width + 12
+      }
+    })
+  }
+}
