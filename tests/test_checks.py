@@ -109,7 +109,7 @@ def test_lint(repo):
     repo.entry("a", "A", label="ADR-1", links={"blocks": ["b"], "fixes": ["nothing"]})
     repo.entry("b", "B", label="adr-1", links={"blocks": ["a"]})
     repo.entry("c", "Tenant", kind="term")
-    repo.entry("d", "Customer", kind="term", aliases=["tenants"])
+    repo.entry("d", "Customer", kind="term", aliases=["TENANT"])
     repo.entry("e", "E", "DB_PASSWORD=swordfish", paths=["src"], check={"forbid": "("})
     repo.entry("f", "F", paths=["src"])
     repo.entry("g", "G")

@@ -194,15 +194,18 @@ def test_the_journal_by_entry_and_by_conversation(repo, monkeypatch):
 
 
 def test_one_live_word_has_one_meaning(repo):
-    first = repo.made("define", "work", "item", "--as", "One job in the queue.", "--alias", "ticket")
+    first = repo.made("define", "work", "item", "--meaning", "One job in the queue.", "--alias", "ticket")
     for word in ("Work-Items", "TICKET", "tikcet", "work itme"):
         assert repo.made("define", word) == first
     repo.brain("define", "socket", code=1)
-    for clash in (["define", "issue", "--as", "A report.", "--alias", "TICKET"], ["add", "Ticket", "--kind", "term"]):
+    for clash in (
+        ["define", "issue", "--meaning", "A report.", "--alias", "TICKET"],
+        ["add", "Ticket", "--kind", "term"],
+    ):
         assert "already means work item" in repo.brain(*clash, code=1).err
 
     for meaning in ("One job of a worker.", "One job in the queue."):
-        latest = repo.made("define", "work item", "--as", meaning)
+        latest = repo.made("define", "work item", "--meaning", meaning)
         [term] = repo.json("define")["entries"]
         assert (term["id"], term["body"], term["aliases"]) == (latest, meaning, ["ticket"])
     assert len(repo.json("history", latest)["predecessors"]) == 2
@@ -211,12 +214,12 @@ def test_one_live_word_has_one_meaning(repo):
 
 def test_words_that_only_look_alike_can_both_be_defined(repo):
     for word in ("C", "C++", "HTTP", "HTTPS"):
-        repo.brain("define", word, "--as", f"What we mean by {word}.")
+        repo.brain("define", word, "--meaning", f"What we mean by {word}.")
     assert len(repo.listed()) == 4
 
 
 def test_an_approved_term_supersedes_the_words_old_meaning(repo):
-    repo.brain("define", "Tenant", "--as", "A paying company.")
+    repo.brain("define", "Tenant", "--meaning", "A paying company.")
     id_ = repo.propose("Tenant\nAny workspace, paid or free.", "--kind", "term")
     assert repo.json("approve", "--safe")["entries"] == []
     repo.brain("approve", id_)

@@ -57,7 +57,9 @@ def test_the_board(repo):
     }
     for title, options in plans.items():
         repo.brain("plan", "add", title, *options)
-    assert {name: titles(some) for name, some in repo.json("plan", "board").items()} == {name: [name] for name in plans}
+    assert {name: titles(some) for name, some in repo.json("plan", "board").items() if some} == {
+        name: [name] for name in plans
+    }
     assert "deferred" not in (context := repo.context("--task", "deferred memos"))
     assert "memos" not in context
 

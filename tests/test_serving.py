@@ -8,7 +8,7 @@ from sandbox import BRAIN, POOL, Clone, titles
 from typer.main import get_command
 
 from brain.cli import fast
-from brain.cli.app import app
+from brain.cli.app import build
 from brain.recall.context import tokens
 
 
@@ -181,7 +181,7 @@ def test_warm_reads_import_nothing_slow(memory, command):
 @pytest.mark.parametrize("name", fast.COMMANDS)
 def test_the_two_parsers_agree(name):
     function, positional, options = fast.COMMANDS[name]
-    command = get_command(app).commands[name]
+    command = get_command(build()).commands[name]
     assert {option for param in command.params for option in param.opts} == set(options) | {positional} - {None}
 
     values = {str: "json", list: "a b", int: "77"}

@@ -25,7 +25,7 @@ def test_two_clones_and_two_worktrees(hooked):
         "Add clocks\n\nDecision: Store local times because reports are read on site.", {"src/clock.py": "a = 1\n"}
     )
     local = first.made("approve", "--safe")
-    first.brain("define", "tenant", "--as", "A paying company.", "--alias", "org")
+    first.brain("define", "tenant", "--meaning", "A paying company.", "--alias", "org")
     shared(first)
     second = first.clone("second")
     second.brain("setup")
@@ -36,7 +36,7 @@ def test_two_clones_and_two_worktrees(hooked):
     [times] = billing.queue()
     assert first.queue() == []
     billing.brain("approve", times["id"], "--supersedes", local)
-    billing.brain("define", "tenant", "--as", "Any workspace, paid or free.")
+    billing.brain("define", "tenant", "--meaning", "Any workspace, paid or free.")
     plan = billing.made("plan", "add", "Bill each tenant monthly", "--important")
     billing.brain("plan", "start", plan)
     billing.brain("thread", "save", "--task", "Send monthly invoices to each org", "--next", "Handle the clock change")

@@ -136,7 +136,9 @@ def test_claims_are_seen_from_other_worktrees(repo, later):
 
 def test_of_simultaneous_claims_exactly_one_wins(repo):
     other = repo.worktree("other")
-    results = together(*((clone, ["claim", "src/pool.py", "--as", name]) for clone in (repo, other) for name in "abc"))
+    results = together(
+        *((clone, ["claim", "src/pool.py", "--holder", name]) for clone in (repo, other) for name in "abc")
+    )
     assert sorted(result.code for result in results) == [0, 1, 1, 1, 1, 1]
     assert len(repo.json("claim")["claims"]) == 1
 
@@ -151,5 +153,5 @@ def test_of_simultaneous_claims_exactly_one_wins(repo):
     ],
 )
 def test_claims_on_files_that_do_not_exist_yet(repo, one, other, meet):
-    repo.brain("claim", one, "--as", "a")
-    repo.brain("claim", other, "--as", "b", code=int(meet))
+    repo.brain("claim", one, "--holder", "a")
+    repo.brain("claim", other, "--holder", "b", code=int(meet))

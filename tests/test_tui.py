@@ -51,7 +51,7 @@ async def test_a_candidate_is_shown_beside_its_diff(repo):
     repo.brain("extract-commit")
     async with browsing(repo.root, (150, 30)) as person:
         screen = await person.press()
-    assert any("Close the pool before forking" in line and "Fix replies" in line for line in screen.split("\n"))
+    assert any("Close the pool before forking" in line and "src/pool.py" in line for line in screen.split("\n"))
     assert ("+SIZE = 2" in screen, "[REDACTED]" in screen, TOKEN in screen) == (True, True, False)
 
 
@@ -182,10 +182,19 @@ def test_in_a_real_terminal_without_colour_and_with_an_editor(repo):
         ("0 of 1", "\x1b"),
         ("Close the pool", "e"),
         ("Drain the pool", "a"),
-        ("Approved 1", "q"),
+        ("u undoes", "q"),
     ):
         child.expect(seen)
         child.send(key)
     child.expect("git add .brain")
     child.expect(pexpect.EOF)
     assert (child.wait(), repo.listed()) == (0, ["Drain the pool before forking"])
+
+
+async def test_marks_hold_through_a_search_and_another_tab(queued):
+    first, second, third = queued.waiting()
+    async with browsing(queued.root) as person:
+        await person.press("x", "x", "right", "left")
+        await person.press("/", *third.split()[1], "enter")
+        assert "Dismissed 2 candidates" in await person.press("d")
+    assert (sorted(queued.waiting("--dismissed")), queued.waiting()) == (sorted([first, second]), [third])

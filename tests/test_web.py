@@ -124,7 +124,10 @@ def test_clicking_a_node_the_theme_and_the_pictures(memory, server, page):
             page.get_by_role("button", name="Save PNG").click()
         pictures.append(saved.value.path().read_bytes())
     assert [picture[:4] for picture in set(pictures)] == [b"\x89PNG"] * 3
+    page.reload()
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    expect(page.locator("#detail h2")).to_have_text("Close the pool")
+    expect(page.locator("#map")).to_be_visible()
 
 
 def test_the_map_shows_memory_and_its_gaps(memory, server, page):

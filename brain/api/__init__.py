@@ -14,21 +14,20 @@ from typing import Any
 # `__init__.pyi` gives type checkers the same names; a test holds the two together.
 _HOMES = {
     "api.adding": "add",
-    "api.all_projects": "Boards KnownProject Threads check_agent_may_read_all doctor_all_projects "
-    "forget_project plan_board_of_all_projects projects search_all_projects "
-    "threads_of_all_projects",
+    "api.all_projects": "KnownProject check_agent_may_read_all doctor_all_projects forget_project list_projects "
+    "list_threads_all_projects plan_board_all_projects search_all_projects",
     "api.changes": "Diff diff",
     "api.checking": "Checked check check_edit",
-    "api.checkpoints": "ThreadSaved before_compaction close_thread list_threads note_thread resume_thread "
+    "api.checkpoints": "ThreadSaved Threads before_compaction close_thread list_threads note_thread resume_thread "
     "save_thread sync_thread",
     "api.claiming": "Claims claim list_claims release",
-    "api.connecting": "connect connected_hosts disconnect unconnected_hosts",
+    "api.connecting": "connect connect_found connected_hosts disconnect unconnected_hosts",
     "api.constraining": "clear_constraints list_constraints promote_constraints set_constraint",
     "api.curating": "add_fields edit label retire supersede",
     "api.diagnosis": "Check Diagnosis doctor",
     "api.drafts": "draft_text entry_as_stored parse_draft",
     "api.embedding": "Embedded use_embeddings",
-    "api.exporting": "Exported export",
+    "api.exporting": "Exported export export_place",
     "api.gathering": "Compiled Topic compile_context topic",
     "api.glossary": "Defined define set_definition",
     "api.histories": "Event History history journal",
@@ -48,7 +47,7 @@ _HOMES = {
     "promote_candidates restore review revise undo",
     "api.routes": "Route route skill_plan start",
     "api.safety_nets": "Reindexed Restored Snapshots create_snapshot list_snapshots reindex restore_snapshot",
-    "api.serving": "conversation_ended conversation_start forget_conversation inject",
+    "api.serving": "conversation_ended conversation_start inject",
     "api.setting_up": "SetupReport init setup uninstall",
     "api.settings": "Config SettingValue config configure workflows",
     "api.sharing": "Moved Shared move share",
@@ -56,7 +55,7 @@ _HOMES = {
     "api.standing": "ApprovalRate StatusReport status",
     "api.statistics": "Health Served Stats Use stats",
     "api.surveying": "Coverage Doubt FileMemory Survey coverage doubts survey",
-    "api.tagging": "merge_tags tags",
+    "api.tagging": "list_tags merge_tags",
     "api.upkeep": "Linted Swept confirm guide_init guide_sections lint sweep",
     "code.checks": "Violation",
     "code.edges": "Edge",

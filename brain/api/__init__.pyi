@@ -1,19 +1,18 @@
 from brain.api.adding import add as add
-from brain.api.all_projects import Boards as Boards
 from brain.api.all_projects import KnownProject as KnownProject
-from brain.api.all_projects import Threads as Threads
 from brain.api.all_projects import check_agent_may_read_all as check_agent_may_read_all
 from brain.api.all_projects import doctor_all_projects as doctor_all_projects
 from brain.api.all_projects import forget_project as forget_project
-from brain.api.all_projects import plan_board_of_all_projects as plan_board_of_all_projects
-from brain.api.all_projects import projects as projects
+from brain.api.all_projects import list_projects as list_projects
+from brain.api.all_projects import list_threads_all_projects as list_threads_all_projects
+from brain.api.all_projects import plan_board_all_projects as plan_board_all_projects
 from brain.api.all_projects import search_all_projects as search_all_projects
-from brain.api.all_projects import threads_of_all_projects as threads_of_all_projects
 from brain.api.changes import Diff as Diff
 from brain.api.changes import diff as diff
 from brain.api.checking import Checked as Checked
 from brain.api.checking import check as check
 from brain.api.checking import check_edit as check_edit
+from brain.api.checkpoints import Threads as Threads
 from brain.api.checkpoints import ThreadSaved as ThreadSaved
 from brain.api.checkpoints import before_compaction as before_compaction
 from brain.api.checkpoints import close_thread as close_thread
@@ -27,6 +26,7 @@ from brain.api.claiming import claim as claim
 from brain.api.claiming import list_claims as list_claims
 from brain.api.claiming import release as release
 from brain.api.connecting import connect as connect
+from brain.api.connecting import connect_found as connect_found
 from brain.api.connecting import connected_hosts as connected_hosts
 from brain.api.connecting import disconnect as disconnect
 from brain.api.connecting import unconnected_hosts as unconnected_hosts
@@ -49,6 +49,7 @@ from brain.api.embedding import Embedded as Embedded
 from brain.api.embedding import use_embeddings as use_embeddings
 from brain.api.exporting import Exported as Exported
 from brain.api.exporting import export as export
+from brain.api.exporting import export_place as export_place
 from brain.api.gathering import Compiled as Compiled
 from brain.api.gathering import Topic as Topic
 from brain.api.gathering import compile_context as compile_context
@@ -128,7 +129,6 @@ from brain.api.safety_nets import reindex as reindex
 from brain.api.safety_nets import restore_snapshot as restore_snapshot
 from brain.api.serving import conversation_ended as conversation_ended
 from brain.api.serving import conversation_start as conversation_start
-from brain.api.serving import forget_conversation as forget_conversation
 from brain.api.serving import inject as inject
 from brain.api.setting_up import SetupReport as SetupReport
 from brain.api.setting_up import init as init
@@ -160,8 +160,8 @@ from brain.api.surveying import Survey as Survey
 from brain.api.surveying import coverage as coverage
 from brain.api.surveying import doubts as doubts
 from brain.api.surveying import survey as survey
+from brain.api.tagging import list_tags as list_tags
 from brain.api.tagging import merge_tags as merge_tags
-from brain.api.tagging import tags as tags
 from brain.api.upkeep import Linted as Linted
 from brain.api.upkeep import Swept as Swept
 from brain.api.upkeep import confirm as confirm

@@ -2,19 +2,19 @@
 
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import TypeVar
 
 from brain.api import checkpoints, diagnosis, planning, reading
+from brain.api.checkpoints import Threads
 from brain.api.project import Project, open_project
 from brain.model.entry import Entry
 from brain.model.errors import BrainError, Refused, UsageError
 from brain.store import registry
 from brain.store.index import Index
 from brain.work import plans
-from brain.work.threads import Thread
 
 T = TypeVar("T")
 
@@ -24,17 +24,6 @@ class KnownProject:
     root: str
     entries: int = 0  # active ones, other than the user's own
     problem: str = ""  # why it cannot be read
-
-
-@dataclass
-class Boards(plans.Board):
-    warnings: list[str] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Threads:
-    threads: list[Thread]
-    warnings: list[str] = field(default_factory=list)
 
 
 def _opened(root: Path) -> Project:
@@ -64,7 +53,7 @@ def _once(entries: Iterator[Entry]) -> list[Entry]:
     return list({(entry.project, entry.key): entry for entry in entries}.values())
 
 
-def projects() -> list[KnownProject]:
+def list_projects() -> list[KnownProject]:
     """The repositories in which this user has set brain up or used it."""
     found = []
     for root in registry.roots():
@@ -109,17 +98,17 @@ def search_all_projects(
     return reading.Entries(entries[:limit], omitted, warnings=warnings)
 
 
-def plan_board_of_all_projects() -> Boards:
+def plan_board_all_projects() -> plans.Board:
     warnings: list[str] = []
     entries = _once(plan for root, found in _each(planning.list_plans, warnings) for plan in _from(root, found.entries))
-    return Boards(**vars(plans.board(sorted(entries, key=lambda plan: plan.due or "9"))), warnings=warnings)
+    return replace(plans.board(sorted(entries, key=lambda plan: plan.due or "9")), warnings=warnings)
 
 
-def threads_of_all_projects(*, everything: bool = False) -> Threads:
+def list_threads_all_projects(*, everything: bool = False) -> Threads:
     warnings: list[str] = []
     found = _each(lambda project: checkpoints.list_threads(project, everything=everything), warnings)
     return Threads(
-        sorted((thread for _, some in found for thread in some), key=lambda thread: -thread.updated), warnings
+        sorted((thread for _, some in found for thread in some.threads), key=lambda thread: -thread.updated), warnings
     )
 
 

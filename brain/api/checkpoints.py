@@ -8,7 +8,7 @@ from pathlib import Path
 
 from brain import atomic
 from brain.api.project import Project, several
-from brain.api.reading import settings_of
+from brain.api.reading import for_reading, settings_of
 from brain.model.candidate import Candidate
 from brain.model.dates import utc_date
 from brain.model.errors import BrainError, UsageError
@@ -31,6 +31,12 @@ _STEERS = re.compile(
 class ThreadSaved:
     thread: Thread
     candidates: list[Candidate] = field(default_factory=list)  # its decisions that are new to the queue
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Threads:
+    threads: list[Thread]
     warnings: list[str] = field(default_factory=list)
 
 
@@ -130,17 +136,17 @@ def _propose(project: Project, thread: Thread, decisions: list[str]) -> list[Can
     return queue(project, proposals, dry_run=False).candidates
 
 
-def list_threads(project: Project, *, everything: bool = False) -> list[Thread]:
+def list_threads(project: Project, *, everything: bool = False) -> Threads:
     """The live threads of all worktrees, the latest first; or also the closed and expired ones."""
     project.places.check()
-    return [thread for thread in threads.read(project.places) if everything or thread.live]
+    return Threads([thread for thread in threads.read(project.places) if everything or thread.live])
 
 
 def resume_thread(project: Project, thread: str | None = None, *, task: str = "", host: str | None = None) -> Thread:
     """Take up a thread here: the named one, or the best for this task and branch."""
     repo = project.places.repo
     if not thread:
-        best = resuming.best(list_threads(project), task, repo.branch(), str(repo.root), project.session)
+        best = resuming.best(list_threads(project).threads, task, repo.branch(), str(repo.root), project.session)
         if not best:
             raise NotFound(
                 f"No thread fits this {'task' if task else 'branch'}.", "`brain thread list` shows all, by id."
@@ -201,8 +207,10 @@ def before_compaction(project: Project, *, host: str, transcript: str = "") -> T
     """Checkpoint the session's thread from its transcript. Its next answer is a start, which offers the thread."""
     from brain.capture import standing_work
 
-    days = settings_of(project).thread_days
-    began = conversations.forget(project.places, project.session)
+    days = settings_of(reading := for_reading(project)).thread_days
+    began = conversations.forget(reading.places, project.session)
+    if reading is not project:  # nothing is kept for a repository where brain is not set up
+        return None
     work, changed = standing_work.read(Path(transcript)), _uncommitted(project)
     known = threads.in_hand(project.places, threads.read(project.places), since=began)
     if not (known or work.task or changed):

@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from brain.api.project import Project, several, with_commas
@@ -99,3 +99,18 @@ def disconnect(project: Project, hosts: Iterable[str] = (), *, user: bool = Fals
         how = f"--agent {host}" + " --user" * (where == "user")
         report.advice.append(f"The {where}'s settings for {HOSTS[host]} stay. To remove them: brain uninstall {how}")
     return report
+
+
+def connect_found(
+    project: Project, setup: SetupReport, *, user: bool = False, ask: Callable[[str], bool] | None = None
+) -> SetupReport:
+    """After `setup`, connect the hosts that are in use: with a person's yes, if there is one to `ask`.
+
+    Unasked, the project's files change only in a first set-up whose memory is to be committed.
+    """
+    found, private = unconnected_hosts(project), setup.scope == "clone"
+    names, where = ", ".join(HOSTS[host] for host in found), "your own" if user or private else "the project's"
+    if found and (ask(f"Connect {names}, in {where} settings?") if ask else user or not (setup.joined or private)):
+        return connect(project, found, user=user or private)
+    how = f"To connect {names}: brain setup --agent {','.join(found)} (add --user to change no file here)"
+    return SetupReport(advice=[how] if found else [])

@@ -60,8 +60,7 @@ def export(
             entries, result.problems = _select(index, several(kinds), several(ids)), index.problems()
         planned: dict[Path, bytes | None] = {}
         for target in targets:
-            default = {"adr": "docs/adr", "json": "memory.json"}.get(target, _ONE_FILE if split == "none" else _FOLDER)
-            place = Path(output).absolute() if output else project.root / default
+            place = Path(output).absolute() if output else project.root / export_place(target, split)
             _Planner(project, target, result, planned, confined=not output).plan(entries, place, split)
         for file, data in sorted(planned.items()):
             if (old := atomic.read(file)) != data and not _only_line_ends(old, data):
@@ -71,6 +70,13 @@ def export(
             elif data is not None:
                 result.unchanged.append(places.shown(file))
     return result
+
+
+def export_place(target: str, split: str = "none") -> str:
+    """The file or folder that a target is written to, unless another is named."""
+    if target in hosts.HOSTS:
+        return hosts.HOSTS[target].main
+    return {"adr": "docs/adr", "json": "memory.json"}.get(target, _ONE_FILE if split == "none" else _FOLDER)
 
 
 def _only_line_ends(old: bytes | None, new: bytes | None) -> bool:
@@ -136,6 +142,7 @@ class _Planner:
 
     def _documents(self, entries: list[Entry], place: Path, split: Split) -> None:
         shown = self.project.places.shown(place)
+        self._check_inside(place)
         if self.target == "adr":
             decisions = [entry for entry in entries if entry.kind == "decision"]
             there = {file for e in decisions if posixpath.dirname(file := e.source.get("file", "")) == shown}
@@ -157,17 +164,21 @@ class _Planner:
             )
         self.planned[file] = documents.as_json(self._count(entries, set())).encode()
 
+    def _check_inside(self, file: Path) -> None:
+        if self.confined and not self.project.places.repo.holds(file):
+            raise BrainError(f"{self.project.places.shown(file)} leads outside the work tree.", "Nothing was exported.")
+
     def _real(self, file: Path) -> Path:
         real, places = Path(os.path.realpath(file)), self.project.places
-        if self.confined and not places.repo.holds(real):
-            raise BrainError(f"{places.shown(file)} leads outside the work tree.", "Nothing was exported.")
+        self._check_inside(file)
         if real.is_relative_to(places.memory) or real.is_dir():
             why = "is a folder" if real.is_dir() else "is inside brain's own store"
             raise UsageError(f"{places.shown(file)} {why}.", "Choose another place. Nothing was exported.")
         return real
 
     def _write(self, outputs: dict[Path, Output], earlier: Iterable[Path]) -> None:
-        stale = {self._real(file): Output("") for file in earlier if files.has_block(file, self.target)}
+        within = (file for file in earlier if not self.confined or self.project.places.repo.holds(file))
+        stale = {self._real(file): Output("") for file in within if files.has_block(file, self.target)}
         for file, output in (stale | {self._real(file): output for file, output in outputs.items()}).items():
             old = self.planned[file] if file in self.planned else atomic.read(file)
             self.planned[file] = files.merged(old, self.project.places.shown(file), self.target, output)

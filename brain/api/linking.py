@@ -56,7 +56,7 @@ def link_at(desk: Desk, one: Entry, relation: str, other: Entry, *, reason: str 
     web = _web(desk.index)
     if other.key in web.ends(one.key, relation):
         return Promotion(held_back=f"{one.id} already {relation} {other.id}. Nothing was changed.")
-    if relation in ORDERED and (back := web.reach(other.key, relation=relation).get(one.key)):
+    if relation in ORDERED and (back := web.path(other.key, one.key, relation)):
         raise Refused(f"That would make a cycle, as {', and '.join(map(str, back))}.", "Nothing was changed.")
     now = replace(one, links=one.links | {relation: [*one.links.get(relation, []), other.id]})
     result = amend(desk, one, now, what=f"{relation} {other.id}", reason=reason, by_agent=by_agent)
@@ -75,7 +75,7 @@ def graph(project: Project, id_: str | None = None, to: str | None = None, *, de
     with Index(project.places) as index:
         web, named = _web(index), [index.named(name).key for name in (id_, to) if name]
         if len(named) == 2:
-            links = web.reach(named[0]).get(named[1], [])
+            links = web.path(named[0], named[1])
         elif named:
             links = web.around(named[0], depth)
         else:

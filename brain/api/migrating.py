@@ -72,6 +72,6 @@ def _find(project: Project, tool: str | None) -> Path:
     except BrainError:
         return project.places.memory
     for folder in (*sorted(project.root.glob(f"{FOLDER}-*")), project.root):
-        if (found := tools.recognise(folder)) and tool in (None, found) and not folder.is_symlink():
+        if not folder.is_symlink() and (found := tools.recognise(folder)) and tool in (None, found):
             return folder
     raise BrainError("Found no other tool's store in this repository.", "Name its folder: brain migrate FOLDER")

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from brain.api.project import LOG, Project
 from brain.model.entry import Entry
 from brain.model.errors import BrainError
-from brain.review import branches, gate, sharing
+from brain.review import branches, gate, intake, sharing
 from brain.review.desk import Desk, open_desk
 from brain.store import config, log, notes, notices, registry
 
@@ -71,6 +71,8 @@ def _capture_notes(desk: Desk) -> bool:
                 from brain.review import hooked  # GitPython loads only when there is a commit to read
 
                 hooked.capture(desk, note)
+        except intake.QueueFull:  # the notes wait, and a person must still be able to empty the queue
+            break
         except (sqlite3.Error, OSError):
             raise
         except Exception as error:  # one odd commit must not stop all that come after it

@@ -70,10 +70,10 @@ def warnings_of(project: Project, settings: Settings) -> list[str]:
 
 
 @contextmanager
-def opened(project: Project) -> Iterator[tuple[Index, Vetter]]:
+def opened(project: Project, vetting_seconds: float = float("inf")) -> Iterator[tuple[Index, Vetter]]:
     project.places.check()
     with Index(project.places) as index, Whereabouts(project.places) as where:
-        yield index, Vetter(where)
+        yield index, Vetter(where, vetting_seconds)
 
 
 def keep_warm() -> None:

@@ -77,6 +77,8 @@ def review(
             len(elsewhere),
             _why_empty(desk) if explain and not here else "",
             [f"Commits are not captured: {fault}. Run `brain setup`." for fault in faults[:1]]
+            + ["The queue is full, so new commits wait until there is room."]
+            * (desk.queue.count("waiting") >= intake.MAX_WAITING)
             + notices.model_warnings(desk.places, desk.settings),
         )
 

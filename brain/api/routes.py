@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from brain.api import serving
 from brain.api.project import Project, several
 from brain.api.reading import for_reading
-from brain.api.serving import Paths
+from brain.api.serving import Asked, Paths
 from brain.model import stances
 from brain.model.entry import Entry
 from brain.recall import routing
@@ -54,9 +54,7 @@ def start(
 ) -> Route:
     """Begin a task: `conversation_start`, with the skill plan."""
     skills = skill_plan(project.in_session(session), task=task, paths=(paths := several(paths)))
-    answer = serving.conversation_start(
-        project, task=task, paths=paths, session=session, budget=budget, host=host, also=_aside(skills)
-    )
+    answer = serving.converse(project.in_session(session), Asked(task, paths, budget, host, also=_aside(skills)))
     return Route(**vars(answer), skills=skills)
 
 
@@ -65,5 +63,5 @@ def route(
 ) -> Route:
     """The same, outside any session."""
     skills = skill_plan(project, task=task, paths=(paths := several(paths)))
-    answer = serving.inject(project, task=task, paths=paths, budget=budget, host=host, also=_aside(skills))
+    answer = serving.bundle(project, Asked(task, paths, budget, host, also=_aside(skills)))
     return Route(**vars(answer), skills=skills)

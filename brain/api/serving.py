@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from brain.api.project import Project, several, with_commas
 from brain.api.reading import for_reading, lookup_for, meaning_of, opened, settings_of, warnings_of
@@ -25,8 +26,18 @@ from brain.store.working import CLAIMS, WORK
 HOOK_BUDGET = 2200  # tokens. The smallest cap among the hosts is 10,000 bytes.
 _SMALL = 8  # entries, up to which a hook serves a whole memory when it has nothing to go by
 _HOOK_EMBEDS = 16  # new entries in one call
+_VETTING_SECONDS = 3  # a host gives its hook ten
 _SAME_RESET_NS = 3_000_000_000
 Paths = Iterable[str | os.PathLike[str]]
+
+
+class Asked(NamedTuple):
+    task: str
+    paths: Paths
+    budget: int | None
+    host: str | None
+    hook: bool = False
+    also: Sequence[Aside] = ()  # to be told with the entries
 
 
 def conversation_start(
@@ -39,28 +50,29 @@ def conversation_start(
     budget: int | None = None,
     host: str | None = None,
     hook: bool = False,
-    also: Sequence[Aside] = (),
 ) -> Answer:
     """The memory that applies to a task, less what this session has been given and what this host loads itself.
 
     A host's `hook` is served within the hosts' caps, and nothing on the off chance.
     """
-    name = project.in_session(session).session or os.urandom(4).hex()
-    naming = (
-        [] if session or project.session else [f"Memory session: {name} (pass it next time, to get only what is new)"]
-    )
+    return converse(project.in_session(session), Asked(task, paths, budget, host, hook), reset=reset)
+
+
+def converse(project: Project, asked: Asked, *, reset: bool = False) -> Answer:
+    name = project.session or os.urandom(4).hex()
+    naming = [] if project.session else [f"Memory session: {name} (pass it next time, to get only what is new)"]
     project = for_reading(project).in_session(name)
     if notes.waiting(project.places):  # a killed worker left them
         wake_worker(project)
-    with opened(project) as (index, vetter):
-        serving = _Serving(project, index, vetter, task, paths, budget, host, hook=hook)
+    with opened(project, _VETTING_SECONDS) as (index, vetter):
+        serving = _Serving(project, index, vetter, asked)
 
         def answer(known: Conversation) -> Answer:
             # A host may run two copies of our hook for one event.
-            if reset and not (hook and time.time_ns() - known.started < _SAME_RESET_NS):
+            if reset and not (asked.hook and time.time_ns() - known.started < _SAME_RESET_NS):
                 known.reset()
                 known.started = time.time_ns()
-            return serving.answer(known, name, naming, also=also)
+            return serving.answer(known, name, naming)
 
         return conversations.take_turn(project.places, name, answer)
 
@@ -74,16 +86,13 @@ def inject(
     layer: Layer = "full",
     budget: int | None = None,
     host: str | None = None,
-    also: Sequence[Aside] = (),
 ) -> Answer:
     """The bundle for a task in more or less detail, outside any session; or the named entries, of any size."""
     if layer not in ("index", "summary", "full"):
         raise UsageError(f"There is no layer called {layer!r}.", "Use index, summary or full.")
+    if not (names := with_commas(ids)):
+        return bundle(project, Asked(task, paths, budget, host), layer)
     with opened(project := for_reading(project)) as (index, vetter):
-        if not (names := with_commas(ids)):
-            return _Serving(project, index, vetter, task, paths, budget, host).answer(
-                Conversation(), "", [], layer, also=also
-            )
         warnings = warnings_of(project, settings_of(project))
         entries = list({entry.key: entry for entry in map(index.named, names)}.values())
         entries = [vetter.marked(e) if e.status == "active" else replace(e, stale=f"it is {e.status}") for e in entries]
@@ -92,19 +101,14 @@ def inject(
         return Answer("inject", "", "\n".join([conversation.HEADING, *items]), entries, why=why, warnings=warnings)
 
 
+def bundle(project: Project, asked: Asked, layer: Layer = "full") -> Answer:
+    with opened(project := for_reading(project), _VETTING_SECONDS) as (index, vetter):
+        return _Serving(project, index, vetter, asked).answer(Conversation(), "", [], layer)
+
+
 class _Serving:
-    def __init__(
-        self,
-        project: Project,
-        index: Index,
-        vetter: Vetter,
-        task: str,
-        paths: Paths,
-        budget: int | None,
-        host: str | None,
-        *,
-        hook: bool = False,
-    ) -> None:
+    def __init__(self, project: Project, index: Index, vetter: Vetter, asked: Asked) -> None:
+        task, paths, budget, host, hook, self.also = asked
         self.settings = settings_of(project, budget)
         self.budget = min(self.settings.budget, HOOK_BUDGET) if hook else self.settings.budget
         self.warnings = warnings_of(project, self.settings)
@@ -124,11 +128,9 @@ class _Serving:
             self.around = Surroundings(project.places, task)
             self.around.look(inside, self.warnings)
 
-    def answer(
-        self, known: Conversation, session: str, notes: list[str], layer: Layer = "full", *, also: Sequence[Aside]
-    ) -> Answer:
+    def answer(self, known: Conversation, session: str, notes: list[str], layer: Layer = "full") -> Answer:
         notes = [*notes, *filter(None, [conversation.COMMENTS[self.settings.comments]])]
-        besides = [*(self.around.asides(known) if self.around else []), *also]
+        besides = [*(self.around.asides(known) if self.around else []), *self.also]
         found = conversation.answer(
             self.selection, known, session, self.budget, notes=notes, layer=layer, besides=besides
         )
@@ -179,13 +181,6 @@ def wake_worker(project: Project, *args: str) -> None:
     subprocess.Popen(
         argv, cwd=project.root, env=environment(), stdin=null, stdout=null, stderr=null, start_new_session=True
     )
-
-
-def forget_conversation(project: Project, session: str) -> None:
-    """Make a session's next answer a start."""
-    places = for_reading(project).places
-    places.check()
-    conversations.forget(places, session)
 
 
 def conversation_ended(project: Project, transcript: str | os.PathLike[str]) -> bool:

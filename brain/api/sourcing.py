@@ -28,8 +28,9 @@ def evidence(project: Project, candidate: Candidate) -> Evidence:
         if candidate.origin == "file" and "file" in source:
             return Evidence(source["file"], _clean(_lines(Tree(repo).text(source["file"]), source.get("lines", "1"))))
         if "commit" in source and (commit := repo.commit_named(source["commit"])):
+            subject = _clean(next(commits.read(repo, [commit], files=False)).subject)
             return Evidence(
-                f"commit {commit[:10]}", _clean(commits.patch(repo, commit, candidate.entry.paths, _MOST)), True
+                f"{commit[:7]} {subject}", _clean(commits.patch(repo, commit, candidate.entry.paths, _MOST)), True
             )
     except BrainError as error:
         return Evidence("its source", f"{error.message}\n\n{candidate.quote}")

@@ -13,7 +13,7 @@ from brain.review.gate import Promotion
 from brain.store.index import Index
 
 
-def tags(project: Project) -> dict[str, int]:
+def list_tags(project: Project) -> dict[str, int]:
     """How many active entries have each tag, the most used first."""
     project.places.check()
     with Index(project.places) as index:

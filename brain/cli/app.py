@@ -28,62 +28,55 @@ from brain.cli.commands import (
 from brain.hosts import hook
 from brain.model.errors import UsageError
 
-app = typer.Typer(
-    no_args_is_help=True, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
-)
-
+# In the order of `brain --help`.
 GROUPS: dict[str, dict[str, Callable[..., None]]] = {
-    "Set up": {
+    "Start here": {
         "setup": setting_up.setup,
-        "status": setting_up.status,
-        "doctor": setting_up.doctor,
-        "config": setting_up.config,
-        "init": setting_up.init,
-        "uninstall": setting_up.uninstall,
-    },
-    "Review": {
-        "review": reviewing.review,
-        "approve": reviewing.approve,
-        "dismiss": reviewing.dismiss,
-        "undo": reviewing.undo,
-        "promote-candidates": reviewing.promote_candidates,
-        "share": curating.share,
-        "restore": reviewing.restore,
-    },
-    "Capture": {
         "learn": proposing.learn,
-        "extract-commit": proposing.extract_commit,
-        "capture": proposing.capture,
-        "add": proposing.add,
-    },
-    "Import and export": {"import": exchanging.import_, "migrate": exchanging.migrate, "export": exchanging.export},
-    "Read": {
-        "tui": browsing.tui,
-        "web": browsing.web,
+        "review": reviewing.review,
         "search": reading.search,
+        "status": setting_up.status,
+    },
+    "Read": {
         "why": reading.why,
         "list": reading.list_,
         "show": reading.show,
         "define": curating.define,
+        "tui": browsing.tui,
+        "web": browsing.web,
         "graph": reading.graph,
         "history": reading.history,
         "journal": reading.journal,
         "diff": reading.diff,
     },
-    "Curate": {
+    "Propose": {
+        "capture": proposing.capture,
+        "extract-commit": proposing.extract_commit,
+        "import": exchanging.import_,
+        "migrate": exchanging.migrate,
+    },
+    "Decide": {
+        "approve": reviewing.approve,
+        "dismiss": reviewing.dismiss,
+        "undo": reviewing.undo,
+        "promote-candidates": reviewing.promote_candidates,
+    },
+    "Change entries": {
+        "add": proposing.add,
         "edit": curating.edit,
         "supersede": curating.supersede,
         "retire": curating.retire,
         "label": curating.label,
         "link": curating.link,
-        "tags": curating.tags,
         "move": curating.move,
+        "tags": curating.tags,
     },
+    "Share": {"share": curating.share, "export": exchanging.export},
     "Work in progress": {
-        "plan": planning.plan,
-        "thread": working.thread,
         "claim": working.claim,
         "release": working.release,
+        "plan": planning.plan,
+        "thread": working.thread,
         "session": steering.session,
     },
     "Code and changes": {
@@ -102,26 +95,40 @@ GROUPS: dict[str, dict[str, Callable[..., None]]] = {
         "route": serving.route,
         "suggest-skills": steering.suggest_skills,
         "feedback": steering.feedback,
-        "semantic": serving.semantic,
         "mcp": serving.mcp,
     },
     "Look after it": {
+        "doctor": setting_up.doctor,
+        "config": setting_up.config,
+        "semantic": serving.semantic,
         "stats": keeping.stats,
         "projects": keeping.projects,
-        "snapshot": keeping.snapshot,
+        "restore": reviewing.restore,
         "reindex": keeping.reindex,
+        "init": setting_up.init,
+        "uninstall": setting_up.uninstall,
+        "snapshot": keeping.snapshot,
     },
 }
-for group, commands in GROUPS.items():
-    for name, command in commands.items():
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name, rich_help_panel=group)
-        else:
-            app.command(name, rich_help_panel=group)(command)
-app.command("gc", hidden=True)(upkeep.sweep)
-app.command("guard-commit", hidden=True)(code.guard_commit)
-app.command("hook", hidden=True)(hook.run)
-app.command("worker", hidden=True)(worker.main)  # for hooks that know only PATH
+
+# What installed hooks run.
+HIDDEN: dict[str, Callable[..., None]] = {"guard-commit": code.guard_commit, "hook": hook.run, "worker": worker.main}
+
+# Habits from other tools, RepoBrain most of all. They work, and `--help` does not list them.
+ALIASES = {
+    "extract": "capture",
+    "next": "status",
+    "timeline": "history",
+    "explain-memory": "history",
+    "explain-preference": "history",
+    "audit-memory": "lint",
+    "lint-memory": "lint",
+    "normalize-memory": "lint --fix",
+    "score": "stats",
+    "reinforce": "feedback",
+    "routing-feedback": "feedback",
+    "gc": "sweep",
+}
 
 
 def _version(wanted: bool) -> None:
@@ -130,7 +137,6 @@ def _version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def brain(
     folder: Annotated[
         Path | None, typer.Option("-C", metavar="DIR", help="Run in this folder.", exists=True, file_okay=False)
@@ -139,14 +145,40 @@ def brain(
         bool, typer.Option("--version", help="Show the version.", callback=_version, is_eager=True)
     ] = False,
 ) -> None:
-    """A repository's memory for coding agents. Start with `brain setup`."""
+    """A repository's memory for coding agents. Run `brain setup` in a repository, commit as usual, and
+    decide in `brain review` what is worth remembering."""
     if folder:
         os.chdir(folder)
 
 
+def build(only: str | None = None) -> typer.Typer:
+    """With all commands, or `only` one: preparing the others would be a fifth of a short command's time."""
+    app = typer.Typer(
+        no_args_is_help=True, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
+    )
+    app.callback()(brain)
+    table = [
+        (group, name, command)
+        for group, commands in {**GROUPS, "": HIDDEN}.items()
+        for name, command in commands.items()
+    ]
+    for group, name, command in [row for row in table if row[1] == only] or table:
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, rich_help_panel=group)
+        else:
+            app.command(name, rich_help_panel=group, hidden=not group)(command)
+    return app
+
+
 def run(argv: list[str], *, as_json: bool) -> None:
     """Typer prints its own usage errors, except to a program that has asked for JSON."""
+    at = 2 if argv[:1] == ["-C"] else int(bool(argv) and argv[0].startswith("-C"))
+    words = [word for name in argv[at : at + 1] for word in (ALIASES[name].split() if name in ALIASES else [name])]
     try:
-        sys.exit(app(argv, prog_name="brain", standalone_mode=not as_json))
+        sys.exit(
+            build(next(iter(words), None))(
+                [*argv[:at], *words, *argv[at + 1 :]], prog_name="brain", standalone_mode=not as_json
+            )
+        )
     except typer.TyperException as error:
         raise UsageError(error.format_message(), "`brain COMMAND --help` lists the options.") from None

@@ -1,5 +1,6 @@
 """Running entries' checks on the lines that a change adds."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -12,8 +13,12 @@ from brain.model.text import shorten
 from brain.store.places import FOLDER
 
 _SECONDS = 0.25  # for one pattern on one line
+_ALL_SECONDS = 20  # for all patterns on one change
 _MAX_LINE = 10_000  # characters
 _MAX_PATTERN = 500
+_MAX_UNROLLED = 20_000
+_OUT_OF_TIME = f"the checks have taken {_ALL_SECONDS} s"
+
 Added = dict[str, list[tuple[int, str]]]  # for each changed file, its new lines with their numbers
 
 
@@ -31,10 +36,24 @@ class Outcome:
     warnings: list[str] = field(default_factory=list)  # checks that were not obeyed
 
 
+def _unrolled(pattern: str) -> int:
+    """About how many parts it has once each `{n}` is written out, as the compiler does."""
+    sizes, last = [0], 0
+    for token, count in regex.findall(r"(\\.|\[\^?\]?(?:\\.|[^]\\])*\]|\{(\d+)[\d,]*\}|\S)", pattern):
+        if count:
+            grown = last * max(int(count[:9]), 1)
+            sizes[-1], last = sizes[-1] + grown - last, grown
+        elif token == "(":
+            sizes.append(0)
+        else:
+            last = sizes.pop() if token == ")" and len(sizes) > 1 else 1
+            sizes[-1] += last
+    return sum(sizes)
+
+
 def fault(pattern: str) -> str:
     """Why a pattern cannot be used, if it cannot."""
-    counts = [int(count[:9]) for count in regex.findall(r"\{(?:\d*,)?(\d+)", pattern)]
-    if len(pattern) > _MAX_PATTERN or max(counts, default=0) > 1000 or sum(count > 20 for count in counts) > 2:
+    if len(pattern) > _MAX_PATTERN or _unrolled(pattern) > _MAX_UNROLLED:
         return "it is too large"  # compiling it could take any amount of memory
     try:
         return (
@@ -47,7 +66,7 @@ def fault(pattern: str) -> str:
 
 
 def run(entries: Sequence[Entry], added: Added, exists: Callable[[str], bool]) -> Outcome:
-    outcome = Outcome()
+    outcome, deadline = Outcome(), time.monotonic() + _ALL_SECONDS
     for entry in entries:
         own = entry.source.get("file") if entry.imported else None  # a rule's own file has to name what it forbids
         paths = [
@@ -57,10 +76,10 @@ def run(entries: Sequence[Entry], added: Added, exists: Callable[[str], bool]) -
         ]
         if pattern := entry.check.get("forbid"):
             try:
-                if not (why := fault(pattern)):
-                    outcome.violations += list(_forbidden(entry, pattern, paths, added))
+                if not (why := _OUT_OF_TIME if time.monotonic() > deadline else fault(pattern)):
+                    outcome.violations += list(_forbidden(entry, pattern, paths, added, deadline))
             except TimeoutError:
-                why = f"it took over {_SECONDS} s on one line"
+                why = _OUT_OF_TIME if time.monotonic() > deadline else f"it took over {_SECONDS} s on one line"
             outcome.warnings += [f"The check of entry {entry.id} was skipped: {why}."] if why else []
         needed = entry.check.get("requires")
         if needed and paths and not any(covers(needed, path) and (added[path] or exists(path)) for path in added):
@@ -69,9 +88,11 @@ def run(entries: Sequence[Entry], added: Added, exists: Callable[[str], bool]) -
     return outcome
 
 
-def _forbidden(entry: Entry, pattern: str, paths: list[str], added: Added) -> Iterator[Violation]:
+def _forbidden(entry: Entry, pattern: str, paths: list[str], added: Added, deadline: float) -> Iterator[Violation]:
     compiled = regex.compile(pattern)
     for path in paths:
         for number, line in added[path]:
+            if time.monotonic() > deadline:
+                raise TimeoutError
             if compiled.search(line[:_MAX_LINE], timeout=_SECONDS):
                 yield Violation(path, number, shorten(redact(line[:_MAX_LINE]), 200), entry)

@@ -15,6 +15,7 @@ from brain.code.parsing import MAX_BYTES, parse
 from brain.code.whereabouts import answers_to
 from brain.git.repo import Repo
 from brain.model.words import content_words, last_part, stem, words
+from brain.store import stamps
 from brain.store.cache import Cache, transaction
 from brain.store.places import Places
 
@@ -34,7 +35,6 @@ CREATE INDEX needs_by_file ON needs (file);
 CREATE INDEX needs_by_path ON needs (path)
 """
 _OTHERS = re.compile(r"(?:^|/)(?:node_modules|vendor|third[-_]party)/|\.min\.js$")
-_SETTLED_NS = 2_000_000_000
 _COLUMNS = "SELECT name, kind, path, first, last FROM symbols JOIN files ON id = file"
 
 
@@ -60,8 +60,7 @@ def _stamps(repo: Repo) -> dict[str, str]:
             except OSError:
                 continue
             if S_ISREG(stat.st_mode) and stat.st_size <= MAX_BYTES:
-                settled = abs(now - stat.st_ctime_ns) > _SETTLED_NS
-                found[path] = f"{stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_size}" if settled else ""
+                found[path] = stamps.of(stat, now)
     return found
 
 

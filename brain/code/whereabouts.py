@@ -14,12 +14,12 @@ from brain.code import fingerprint
 from brain.code.languages import language_of
 from brain.git import renames
 from brain.model.words import last_part
+from brain.store import stamps
 from brain.store.cache import Cache
 from brain.store.places import FOLDER, Places
 
 _SCHEMA = "CREATE TABLE answers (question TEXT PRIMARY KEY, stamp TEXT, answer TEXT) WITHOUT ROWID"
 _VERSION = 1  # raise it when parsing changes
-_SETTLED_NS = 2_000_000_000  # a younger file may change again without its status showing it
 _MAX_BYTES = 2_000_000
 _MAX_SEARCHED = 30  # files that mention a name
 
@@ -124,12 +124,11 @@ class Whereabouts:
             return b""
 
     def _stamp(self, path: str) -> str:
+        now = time.time_ns()
         try:
-            stat = self.repo.path(path).stat()
-        except OSError:
+            return stamps.of(self.repo.path(path).stat(), now)
+        except (OSError, ValueError):
             return ""
-        settled = abs(time.time_ns() - stat.st_ctime_ns) > _SETTLED_NS
-        return f"{stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_size} {stat.st_ino}" if settled else ""
 
     def prints(self, path: str, name: str) -> dict[str, str]:
         """The fingerprints of a file's symbols that answer to a name."""

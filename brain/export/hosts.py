@@ -98,7 +98,7 @@ def _folder(repo: Repo, paths: list[str], name: str) -> str:
     folder = posixpath.commonpath([re.sub(r"/?[^/]*[*?{].*", "", path) for path in paths])
     if len(paths) == 1 and paths[0].removesuffix("/**") == folder and repo.path(folder).is_dir():
         return folder if folder.partition("/")[0] not in (".git", ".brain") else ""
-    while folder and not has_other_text(repo.path(posixpath.join(folder, name))):
+    while folder and not (repo.has_file(file := repo.path(posixpath.join(folder, name))) and has_other_text(file)):
         folder = posixpath.dirname(folder)
     return folder
 

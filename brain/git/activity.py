@@ -12,7 +12,7 @@ _COSMETIC = re.compile(r"\b(?:typos?|spelling|docs?|comments?|format\w*|lint\w*|
 # Nearly every fix touches these, and none is its cause.
 _BYSTANDER = re.compile(
     r"(?:^|/)(?:tests?|specs?|docs?|testdata|__tests__)/|[._-](?:test|spec)s?\.|(?:^|/)test_|\.(?:md|rst|txt|lock|sum"
-    r"|snap)$|lock\.|change(?:log|s)",
+    r"|snap)$|lock\.|change(?:log|s)|(?:^|/)\.[^/]*$",
     re.I,
 )
 _SWEEPING = 20  # files

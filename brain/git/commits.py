@@ -26,7 +26,14 @@ MAX_CHECKED = 20_000_000  # bytes of a diff that is checked
 MAX_FILES = 1_000  # names kept of one commit
 
 # The user's configuration must not change what we parse, nor name a program for git to run.
-_CONFIG = ("core.quotePath=false", "log.showSignature=false", "log.showRoot=true", "log.follow=false")
+# A larger file counts as binary, so that git does not load it to compare it.
+_CONFIG = (
+    "core.quotePath=false",
+    "log.showSignature=false",
+    "log.showRoot=true",
+    "log.follow=false",
+    "core.bigFileThreshold=20m",
+)
 _PLAIN = ("--no-color", "--no-ext-diff", "--no-textconv", "--no-notes", "--encoding=UTF-8", "--no-relative")
 _DATE = r"\d{4}[-/.]\d\d?[-/.]\d|\b[a-z]{3,9}\.? \d.*\d{4}|(?:\d|one|last)[ .]*(?:hour|day|week|month|year)|yesterday"
 _FIELDS = ("%H", "%P", "%an", "%ae", "%at", "%B")
@@ -205,8 +212,14 @@ def difference(
 
 
 def patch(repo: Repo, commit: str, first: Sequence[str], most: int) -> str:
-    """A commit's subject and diff as a person reads them: these files first, and cut after `most` bytes."""
-    shape = ("--format=%s", "--diff-merges=first-parent", "--patch", "--no-color", "--no-ext-diff", "--no-textconv")
+    """A commit's diff as a person reads them: these files first, and cut after `most` bytes."""
+    shape = (
+        "--format=",
+        "--diff-merges=first-parent",
+        "--unified=2",
+        "--src-prefix=a/",
+        "--dst-prefix=b/",
+    )
     with tempfile.TemporaryDirectory() as folder:
         (order := Path(folder, "order")).write_text("\n".join(first), encoding="utf-8")
         with _stream(repo, "show", *_PLAIN, *shape, f"-O{order}", commit, "--") as out:

@@ -38,6 +38,11 @@ OUR_VARIABLES = {
 }
 
 
+_MAX_ARGUMENT = 30_000  # bytes
+
+if os.name == "nt":  # which would otherwise run a `git.exe` in the repository before the real one
+    os.environ.setdefault("NoDefaultCurrentDirectoryInExePath", "1")
+
 TRUNKS = ("main", "master", "trunk", "develop", "dev")  # branches whose names say nothing of a task
 
 
@@ -53,6 +58,8 @@ def _git(folder: Path, args: Iterable[str], stdin: str = "") -> "subprocess.Comp
     import subprocess  # a warm read may need no git at all
 
     argv = [b"git", *(arg.encode("utf-8", "surrogateescape") for arg in args)]
+    if any(b"\0" in arg or len(arg) > _MAX_ARGUMENT for arg in argv):  # from an entry; it names nothing
+        return subprocess.CompletedProcess(argv, 1, b"", b"an argument is too long, or is not text")
     try:
         # Git always gets a pipe of its own: under MCP our standard input is the protocol.
         return subprocess.run(
@@ -79,6 +86,15 @@ def _plain_root(folder: Path) -> Path | None:
     return None
 
 
+def _leads_to(dot_git: Path, git_dir: Path) -> bool:
+    """A repository can carry a folder that git takes for a git folder, with settings that name commands to run.
+
+    It cannot carry anything called `.git`, so only a folder that one of those leads to is trusted.
+    """
+    named = dot_git.read_bytes().removeprefix(b"gitdir: ").rstrip(b"\r\n") if dot_git.is_file() else b".git"
+    return (dot_git.parent / os.fsdecode(named)).resolve() == git_dir
+
+
 @dataclass(frozen=True)
 class Repo:
     root: Path
@@ -96,6 +112,8 @@ class Repo:
         lines = done.stdout.split(b"\n")
         if done.returncode == 0 and len(lines) > 4:
             root, git_dir, common_dir = ((folder / os.fsdecode(line)).resolve() for line in lines[:3])
+            if not _leads_to(root / ".git", git_dir):
+                raise BrainError(f"{git_dir} only looks like a git folder.", "Run brain from the repository's root.")
             return cls(root, git_dir, common_dir, lines[3].decode(errors="replace"))
         error = done.stderr.decode(errors="replace").strip()
         if "not a git repository" in error:
@@ -139,6 +157,10 @@ class Repo:
         """Whether a path, with its links followed, is in the work tree and outside git's own folder."""
         real = Path(os.path.realpath(file))
         return real.is_relative_to(self.root) and ".git" not in map(str.lower, real.relative_to(self.root).parts)
+
+    def has_file(self, file: Path) -> bool:
+        """Whether it is safe to read: a link may lead to someone's keys, or to a device that never ends."""
+        return self.holds(file) and os.path.isfile(file)
 
     def commits_since(self, tips: Iterable[str]) -> list[str]:
         """This branch's commits, other than merges, that none of the tips leads to."""
@@ -188,7 +210,7 @@ class Repo:
 
     def existing(self, commits: Iterable[str]) -> set[str]:
         """Those of the commits that git still has."""
-        wanted = "".join(f"{commit}\n" for commit in set(commits))
+        wanted = "".join(f"{commit}\n" for commit in set(commits) if re.fullmatch("[0-9a-fA-F]{4,64}", commit))
         lines = self.run("cat-file", "--batch-check", stdin=wanted).splitlines() if wanted else []
         return {line.split()[0] for line in lines if line.split()[1] == "commit"}
 

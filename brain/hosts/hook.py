@@ -37,11 +37,8 @@ def _context(event: Event) -> str:
             api.conversation_ended(project, event.transcript)
         return ""
     if event.moment == "compact":  # it cannot be told anything now, so the next event starts it afresh
-        if project.places.set_up:
-            transcript = event.transcript if event.host in _CAPTURED else ""
-            api.before_compaction(project.in_session(event.session), host=event.host, transcript=transcript)
-        else:
-            api.forget_conversation(project, event.session)
+        transcript = event.transcript if event.host in _CAPTURED else ""
+        api.before_compaction(project.in_session(event.session), host=event.host, transcript=transcript)
         return ""
     paths = [path for path in event.paths if _inside(project, path)]
     if event.moment == "files" and not paths:

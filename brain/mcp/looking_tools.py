@@ -57,11 +57,11 @@ def add(server: MCPServer[None], caller: Caller) -> None:
                 "stats": lambda: records.stats(api.stats(project)),
                 "plans": lambda: work.plans(api.list_plans(project)),
                 "board": lambda: work.board(api.plan_board(project)),
-                "threads": lambda: work.threads(api.list_threads(project)),
+                "threads": lambda: work.threads(api.list_threads(project).threads),
                 "claims": lambda: work.claims(api.list_claims(project)),
                 "constraints": lambda: work.constraints(api.list_constraints(project, session=project.session)),
                 "skills": lambda: work.skills(api.skill_plan(project, task=about)),
-                "tags": lambda: records.tags(api.tags(project)),
+                "tags": lambda: records.tags(api.list_tags(project)),
                 "glossary": lambda: records.terms(api.define(project)),
                 "cycles": lambda: records.cycles(api.graph(project)),
                 "journal": lambda: [_NOT_MEMORY, *records.journal(api.journal(project, entry=about or None))],
@@ -74,9 +74,9 @@ def add(server: MCPServer[None], caller: Caller) -> None:
 
 def _of_all(view: View) -> Iterable[str]:
     views: dict[str, Callable[[], Iterable[str]]] = {
-        "projects": lambda: records.projects(api.projects()),
-        "board": lambda: work.board(api.plan_board_of_all_projects()),
-        "threads": lambda: work.threads(api.threads_of_all_projects().threads, folders=True),
+        "projects": lambda: records.projects(api.list_projects()),
+        "board": lambda: work.board(api.plan_board_all_projects()),
+        "threads": lambda: work.threads(api.list_threads_all_projects().threads, folders=True),
         "doctor": lambda: records.doctor(api.doctor_all_projects()),
     }
     if view not in views:

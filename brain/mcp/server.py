@@ -1,5 +1,6 @@
 """The tools and resources that `brain mcp` offers."""
 
+import json
 from typing import Annotated, Any, Literal
 
 import anyio.to_thread
@@ -20,6 +21,8 @@ INSTRUCTIONS = (
     "Before you stop, save where you are with brain_work."
 )
 MAX_RESOURCES = 500
+MAX_ARGUMENTS = 200_000  # characters, of one call
+MAX_ITEMS = 200  # in one list
 
 
 def _terse(schema: dict[str, Any]) -> dict[str, Any]:
@@ -37,6 +40,13 @@ class _Server(MCPServer[None]):
     """Lists the entries as they are now; the SDK's own list is fixed when the server starts."""
 
     open_project: Opener
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], *rest: Any, **options: Any) -> Any:
+        if len(json.dumps(arguments, ensure_ascii=False)) > MAX_ARGUMENTS:
+            raise ToolError(f"The arguments are over {MAX_ARGUMENTS:,} characters. Send less at once.")
+        if long := [key for key, value in arguments.items() if isinstance(value, list) and len(value) > MAX_ITEMS]:
+            raise ToolError(f"{long[0]} has over {MAX_ITEMS} items. Send fewer at once.")
+        return await super().call_tool(name, arguments, *rest, **options)
 
     async def list_tools(self) -> list[Tool]:
         return [

@@ -1,9 +1,10 @@
 """Typed links between entries. Each is stored in one entry's file, and read from both ends."""
 
 import graphlib
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import count
 
 from brain.model.entry import Entry
 from brain.model.errors import UsageError
@@ -20,6 +21,7 @@ BACKWARDS = {
 RELATIONS = tuple(BACKWARDS)
 STORED = (*RELATIONS, "blocked_by")  # so that a new plan can name its blockers without changing their files
 ORDERED = ("supersedes", "blocks", "part_of", "caused_by")  # in these, a cycle is a contradiction
+_MAX_CYCLES = 20  # of one relation; each takes a pass over all links
 _FORWARDS = {backwards: relation for relation, backwards in BACKWARDS.items()}
 
 
@@ -72,18 +74,28 @@ class Web:
     def ends(self, key: str, relation: str) -> list[str]:
         return [link.target for link in self._from.get(key, []) if link.relation == relation]
 
-    def reach(self, key: str, *, depth: int | None = None, relation: str | None = None) -> dict[str, list[Link]]:
-        """Each key that can be reached, nearest first, with a shortest way to it."""
-        arrived: dict[str, list[Link]] = {key: []}
-        todo = deque([key])
-        while todo and (depth is None or len(arrived[todo[0]]) < depth):
-            here = todo.popleft()
-            for link in self._from.get(here, []):
-                if link.target not in arrived and relation in (None, link.relation):
-                    arrived[link.target] = [*arrived[here], link]
-                    todo.append(link.target)
-        del arrived[key]
+    def reach(self, *keys: str, depth: int | None = None, relation: str | None = None) -> dict[str, Link]:
+        """Each other key that can be reached from these, nearest first, with the link that arrives at it."""
+        arrived: dict[str, Link] = {}
+        frontier, seen = list(keys), set(keys)
+        for _ in count() if depth is None else range(depth):
+            leaving, frontier = [link for key in frontier for link in self._from.get(key, [])], []
+            for link in leaving:
+                if link.target not in seen and relation in (None, link.relation):
+                    arrived[link.target] = link
+                    seen.add(link.target)
+                    frontier.append(link.target)
+            if not frontier:
+                break
         return arrived
+
+    def path(self, start: str, end: str, relation: str | None = None) -> list[Link]:
+        """A shortest one; empty if there is none."""
+        arrived, links = self.reach(start, relation=relation), []
+        while end in arrived:
+            links.append(arrived[end])
+            end = arrived[end].source
+        return links[::-1]
 
     def around(self, key: str, depth: int) -> list[Link]:
         """The links within some steps of a key, each once, read outwards."""
@@ -96,7 +108,9 @@ class Web:
     def cycles(self) -> Iterator[list[Link]]:
         for relation in ORDERED:
             graph = {link.source: self.ends(link.source, relation) for link in self.links if link.relation == relation}
-            while keys := _cycle(graph)[::-1]:
+            for _ in range(_MAX_CYCLES):
+                if not (keys := _cycle(graph)[::-1]):
+                    break
                 yield [Link(keys[n], relation, keys[n + 1]) for n in range(len(keys) - 1)]
                 del graph[keys[0]]
 

@@ -7,6 +7,10 @@ from functools import lru_cache
 from brain.model.errors import UsageError
 
 MAX_ALTERNATIVES = 64
+MAX_LENGTH = 1000
+MAX_NAME = 255  # bytes, as in most file systems
+MAX_DEEP_WILDCARDS = 4  # of `**` in one glob
+MAX_DEPTH = 40  # folders, below which no glob reaches. With the limit above, this bounds the time of a match.
 
 
 def tidy(path: str) -> str:
@@ -14,6 +18,10 @@ def tidy(path: str) -> str:
     text = posixpath.normpath(path.strip().replace("\\", "/"))
     if text.startswith(("/", "../", "~/")) or text == ".." or re.match(r"[A-Za-z]:/", text):
         raise UsageError(f"The path {path} is outside the repository.", "Give it from the repository's root.")
+    if len(text) > MAX_LENGTH or any(len(name.encode(errors="replace")) > MAX_NAME for name in text.split("/")):
+        raise UsageError(f"The path {text[:60]!r} is over {MAX_LENGTH:,} characters, or has a name over {MAX_NAME}.")
+    if re.search(r"[\x00-\x08\x0a-\x1f]", text):
+        raise UsageError(f"The path {text[:60]!r} has a control character.")
     return text
 
 
@@ -38,12 +46,24 @@ def expression(glob: str) -> str:
     """A regular expression for a glob. The index keeps it, so that a warm read need not import pathspec."""
     from pathspec import PathSpec
 
+    globs = [one for one in alternatives(glob) if one.count("**") <= MAX_DEEP_WILDCARDS]
     try:
-        spec = PathSpec.from_lines("gitignore", alternatives(glob), backend="simple")
+        spec = PathSpec.from_lines("gitignore", globs, backend="simple")
     except (ValueError, re.error):
         return "(?!)"
     found = [one.regex.pattern for one in spec.patterns if one.include and one.regex]
-    return "|".join(f"(?:{re.sub(r'[(][?]P<[a-z_]+>', '(?:', one)})" for one in found) or "(?!)"
+    either = "|".join(f"(?:{_committed(re.sub(r'[(][?]P<[a-z_]+>', '(?:', one))})" for one in found)
+    return f"^(?!(?:[^/]*+/){{{MAX_DEPTH}}})(?:{either or '(?!)'})"
+
+
+def _committed(pattern: str) -> str:
+    """What stands between two `*` is matched at its first place and never tried again, as fnmatch does.
+
+    Otherwise `*a*a*a*a*a*a*b` takes years on a long name.
+    """
+    character = r"(?:\\.|\[\^/\](?!\*)|\[(?!\^/\])\^?\]?(?:\\.|[^]\\])*\]|[^/(\[\\$])"
+    star = r"\[\^/\]\*"
+    return re.sub(rf"{star}({character}*+)(?={star})", lambda found: f"(?>[^/]*?{found[1]})", pattern)
 
 
 def family(path: str) -> str:

@@ -1,5 +1,6 @@
 """Checking entries against the code as they are served."""
 
+import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -12,15 +13,25 @@ from brain.store.lookup import Lookup
 
 
 class Vetter:
-    def __init__(self, where: Whereabouts) -> None:
+    def __init__(self, where: Whereabouts, seconds: float = float("inf")) -> None:
+        """Finding where missing code went takes git calls. After `seconds` of that, entries are marked as unchecked."""
         self.where = where
+        self._seconds = seconds
         self.withheld: set[str] = set()  # the keys of those whose code is all gone
         self._vetted: dict[str, Entry] = {}
 
     def marked(self, entry: Entry) -> Entry:
         """With its warning, if it has one, and with the present names of its files. Its own file is not changed."""
+        if (
+            entry.key not in self._vetted
+            and self._seconds < 0
+            and (entry.symbols or not all(map(self.where.exists, entry.paths)))
+        ):
+            return replace(entry, stale="there was no time to check it against the code")
         if entry.key not in self._vetted:
+            start = time.monotonic()
             verdict = anchors.judge(self.where, entry) if entry.status == "active" else anchors.Verdict([])
+            self._seconds -= time.monotonic() - start
             self.withheld |= {entry.key} if verdict.dead else set()
             moves = verdict.having("moved")
             renamed = {finding.old: finding.new for finding in moves}

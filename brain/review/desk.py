@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,6 +10,7 @@ from brain import atomic
 from brain.git.repo import Repo
 from brain.model.candidate import Candidate
 from brain.model.entry import Scope
+from brain.model.errors import BrainError
 from brain.model.settings import Settings
 from brain.store import entry_files, events, state
 from brain.store.cache import transaction
@@ -107,11 +108,16 @@ class Desk:
         """Make the queue agree with the files after an approval or an undo, whether or not it ran to its end.
 
         The first file is written first and reverted last, so it alone says whether the approval stands.
+        If it does, the other files are brought into line.
         """
         first = record.writes[0]
         there = Places(replace(self.repo, root=record.worktree))
         found = atomic.read(there.entries(first.scope) / first.name)
         stands = found == first.after or found not in (first.before, None)
+        if found == first.after and (record.worktree, record.branch) == (self.repo.root, self.branch):
+            with suppress(BrainError, OSError):  # what stopped the command may stop this too
+                for write in (write for write in record.writes[1:] if self.current(write) == write.before):
+                    self.put(write, write.after)
         with self.transaction():
             if stands:
                 self.journal.mark(record, "done")

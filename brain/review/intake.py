@@ -4,9 +4,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from brain.model.candidate import Candidate
+from brain.model.errors import BrainError
 from brain.review.desk import Desk
 from brain.review.screening import screen
 from brain.store.journal import new_batch
+
+MAX_WAITING = 5000
+
+
+class QueueFull(BrainError):
+    """Nothing more can be proposed until some candidates are decided."""
 
 
 @dataclass
@@ -44,10 +51,16 @@ def _is_afresh(candidate: Candidate) -> bool:
 def admit(desk: Desk, proposals: Iterable[Candidate], branch: str | None) -> Intake:
     intake = Intake()
     screened = [replace(screen(proposal), branch=branch) for proposal in proposals]
+    room = MAX_WAITING - desk.queue.count("waiting")
     with desk.transaction():
         for candidate in screened:
             candidate = recognise(desk, candidate)
             if candidate.standing == "new":
+                if (room := room - 1) < 0:
+                    raise QueueFull(
+                        f"The queue would hold over {MAX_WAITING:,} candidates.",
+                        "Nothing was queued. Review some, or propose fewer at once.",
+                    )
                 intake.queued.append(desk.queue.put(candidate, "waiting"))
                 desk.tell("proposed", candidate, f"{candidate.action}, from {candidate.origin}: {candidate.reason}")
                 continue

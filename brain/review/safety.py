@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -45,7 +46,9 @@ class _Facts:
         return any(lookup.keys(lookup.naming("word", name_key(word))) for word in (term.title, *term.aliases))
 
     def exists(self, pattern: str) -> bool:
-        return self.repo.path(pattern).exists() or (is_glob(pattern) and any(covers(pattern, f) for f in self.tracked))
+        return os.path.exists(self.repo.path(pattern)) or (
+            is_glob(pattern) and any(covers(pattern, f) for f in self.tracked)
+        )
 
 
 def assess(desk: Desk, candidates: list[Candidate], queue: list[Candidate]) -> list[Candidate]:

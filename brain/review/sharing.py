@@ -13,9 +13,12 @@ from brain.store.team_files import CANDIDATES, DISMISSED
 
 def take_in(desk: Desk) -> list[Problem]:
     """Follow what the team has shared on this branch. Returns the files that cannot be used."""
-    problems, proposals = [], []
+    problems: list[Problem] = []
+    proposals: list[Candidate] = []
+    # Half the queue is kept for this clone's own. The rest of the team's come as room is made.
+    room = intake.MAX_WAITING // 2 - desk.queue.count("waiting")
     for name, id_ in desk.team.names(CANDIDATES).items():
-        if not desk.queue.get(id_) and not desk.index.has_file_for(id_):
+        if len(proposals) + len(problems) < room and not desk.queue.get(id_) and not desk.index.has_file_for(id_):
             try:
                 proposals.append(screen(desk.team.candidate(name, id_)))
             except BrainError as error:

@@ -48,7 +48,8 @@ def read(places: Places, file: Path) -> dict[str, Any]:
 
 def _preset_folders(places: Places) -> tuple[Path, ...]:
     # Ours come first, so that a repository cannot give a known name another meaning.
-    return shipped.PRESETS, places.user_config / "presets", places.memory / "presets"
+    teams = places.memory / "presets"
+    return shipped.PRESETS, places.user_config / "presets", *[teams] * (not teams.is_symlink())
 
 
 def preset_names(places: Places) -> list[str]:

@@ -98,7 +98,8 @@ def _list(path: str) -> tuple[list[str], list[os.stat_result], list[str]]:
 
 def strays(places: Places) -> list[str]:
     """Markdown files in `.brain/` that are in no kind's folder, and so are never read."""
-    files = [*places.memory.glob("*.md"), *places.memory.glob("*/*.md")]
+    below = [folder for folder in places.memory.glob("*") if not folder.is_symlink()]
+    files = [file for folder in (places.memory, *below) for file in folder.glob("*.md")]
     folders = {places.memory / f"{kind}s" for kind in KINDS}
     return sorted(places.shown(f) for f in files if f.parent not in folders and f.name.lower() != "readme.md")
 

@@ -43,7 +43,7 @@ def loaded(repo: Repo, host: str, files: set[str]) -> set[str]:
         found |= {file for file in files if posixpath.basename(file) == fallback}
     for path in present:  # it grows
         real = os.path.realpath(repo.path(path))
-        if not real.startswith(f"{repo.root}{os.sep}") or not os.path.isfile(real):
+        if not repo.has_file(repo.path(path)):
             continue
         found.add(os.path.relpath(real, repo.root).replace(os.sep, "/"))
         if host in _IMPORTING and len(present) < _MAX_FILES:
@@ -51,7 +51,7 @@ def loaded(repo: Repo, host: str, files: set[str]) -> set[str]:
                 names = re.findall(r"(?<![\w`])@([\w./-]*\w)", stream.read(_MAX_READ).decode(errors="replace"))
             imported = {posixpath.normpath(posixpath.join(posixpath.dirname(path), name)) for name in names}
             present += sorted(imported.difference(present))
-    return {file for file in found & files if repo.path(file).is_file()}
+    return {file for file in found & files if repo.has_file(repo.path(file))}
 
 
 def in_context(repo: Repo, host: str, files: set[str]) -> set[str]:

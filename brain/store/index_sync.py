@@ -16,11 +16,11 @@ from brain.model.errors import BrainError
 from brain.model.paths import expression, family, is_glob
 from brain.model.text import repair
 from brain.model.words import index_words, last_part, name_key, phrase, stem
-from brain.store import entry_files
+from brain.store import entry_files, stamps
 from brain.store.cache import transaction
 from brain.store.places import Places
 
-VERSION = 7  # raise it whenever parsing, splitting into words or this schema changes
+VERSION = 8  # raise it whenever parsing, splitting into words or this schema changes
 SCHEMA = """
 CREATE TABLE files (
     row INTEGER PRIMARY KEY, scope TEXT, name BLOB, stamp TEXT, digest TEXT, changed INTEGER,
@@ -58,10 +58,7 @@ CREATE VIRTUAL TABLE words USING fts5 (title, body, other, tokenize = "porter un
 CREATE TABLE listing (statuses BLOB)
 """
 
-# A file may change twice within one tick of its file system's clock, and FAT's tick is two seconds.
-# Until a file is that old its status proves nothing, so its bytes are compared.
-_RECENT_NS = 2_000_000_000
-_UNPROVEN = ""
+_UNPROVEN = ""  # a young file's stamp; its bytes are compared
 _HISTORY_NS = 90 * 86_400 * 10**9
 
 Place = tuple[Scope, str]
@@ -90,7 +87,7 @@ def refresh(db: sqlite3.Connection, places: Places) -> None:
         now = time.time_ns()
         scanned = _scan(places)  # again, so that a slow process cannot put back what a quicker one has replaced
         found = {
-            (scope, below + name): _seen(stat, now)
+            (scope, below + name): _Seen(stamps.of(stat, now), stat.st_mtime_ns)
             for scope in SCOPES
             for below, names, stats in scanned[scope]
             for name, stat in zip(names, stats, strict=True)
@@ -118,12 +115,6 @@ def refresh(db: sqlite3.Connection, places: Places) -> None:
 
 def _scan(places: Places) -> dict[Scope, list[entry_files.Listing]]:
     return {scope: entry_files.scan(places.entries(scope)) for scope in SCOPES}
-
-
-def _seen(stat: os.stat_result, now: int) -> _Seen:
-    recent = abs(now - stat.st_ctime_ns) < _RECENT_NS or abs(now - stat.st_mtime_ns) < _RECENT_NS
-    stamp = _UNPROVEN if recent else f"{stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_size} {stat.st_ino}"
-    return _Seen(stamp, stat.st_mtime_ns)
 
 
 def _packed(scanned: dict[Scope, list[entry_files.Listing]]) -> bytes:

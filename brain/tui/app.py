@@ -62,22 +62,23 @@ class Browser(Panes):
             self.say(" ".join(str(error).splitlines()), "red")
         if self.tab == "queue" and self.reviewer:
             decided = self.reviewer.having("approved", "dismissed")
-            self.marked -= decided
+            self.marked.difference_update(decided)
             self.show(replace(self.page, rows=[row for row in self.page.rows if row.key not in decided]))
         self.load(0.1)  # look-alikes and safety change with each decision
 
     async def action_review(self, verdict: str, reach: str = "") -> None:
         if not (found := self.in_view()):
+            self.say("Clear the search to act on the marked rows." * bool(self.marked), "yellow")
             return
         reviewer, candidate = found
         if reach:
             skipped = reviewer.having("skipped") - {candidate.id}
             undecided = [
-                row.item for row in self.rows if isinstance(row.item, api.Candidate) and row.key not in skipped
+                row.item for row in self.page.rows if isinstance(row.item, api.Candidate) and row.key not in skipped
             ]
             ids = rest_of(candidate, undecided, section=reach == "section")
         else:
-            ids = [row.key for row in self.rows if row.key in self.marked] or [candidate.id]
+            ids = [row.key for row in self.page.rows if row.key in self.marked] or [candidate.id]
         if not ids:
             self.say("It is not from a rule file.", "red")
         elif verdict == "dismiss":

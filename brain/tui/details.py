@@ -1,5 +1,7 @@
 """One row, and what lies beside it, as the panes show them."""
 
+import re
+
 from rich import box
 from rich.console import Group, RenderableType
 from rich.table import Table
@@ -114,8 +116,10 @@ def check(shown: "api.Check") -> RenderableType:
 
 
 def evidence(shown: "api.Evidence") -> RenderableType:
-    said = text(shown.text.expandtabs(4))
-    styles = {r"^\+.*": "green", r"^-.*": "red", r"^@@.*": "cyan", r"^(?:diff|index|\+\+\+|---) .*": "dim default"}
+    # Each file's four lines of header become one, so that a small pane shows a change.
+    header = r"(?m)^diff --git a/.* b/(.*)\n(?:(?:index|new file|deleted file|---|\+\+\+) .*\n)*"
+    said = text((re.sub(header, r"── \1\n", shown.text) if shown.is_diff else shown.text).expandtabs(4))
+    styles = {r"^\+.*": "green", r"^-.*": "red", r"^@@.*": "cyan", r"^── .*": "bold"}
     for pattern, style in (styles if shown.is_diff else {r"^>.*": "bold"}).items():
         said.highlight_regex(f"(?m){pattern}", style)
     return said

@@ -82,17 +82,25 @@ class Notice(ModalScreen[None]):
 class Draft(ModalScreen[bool]):
     """Editing a candidate, for those who have named no editor. It stays open until the draft is valid."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(False)"), Binding("ctrl+s", "save")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "cancel"), Binding("ctrl+s", "save")]
 
     def __init__(self, project: "api.Project", candidate: "api.Candidate") -> None:
         super().__init__()
         self.project, self.candidate = project, candidate
+        self.given_up = printable(api.draft_text(candidate.entry))  # the text that Esc may drop without a word
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog whole") as pane:
             pane.border_title, pane.border_subtitle = "Edit", "Ctrl-S saves, Esc cancels"
-            yield TextArea(printable(api.draft_text(self.candidate.entry)), compact=True)
+            yield TextArea(self.given_up, compact=True)
             yield Static(id="outcome")
+
+    def action_cancel(self) -> None:
+        if (draft := self.query_one(TextArea).text) == self.given_up:
+            self.dismiss(False)
+        else:
+            self.given_up = draft
+            self.query_one("#outcome", Static).update("Esc again drops your changes.")
 
     async def action_save(self) -> None:
         try:
@@ -128,9 +136,7 @@ class Export(ModalScreen[str | None]):
                 yield Horizontal(
                     Label(label), Select(options, allow_blank=False, compact=True, id=name), id=f"{name}-row"
                 )
-            yield Horizontal(
-                Label("To"), Input(placeholder="the usual place", compact=True, id="output"), id="output-row"
-            )
+            yield Horizontal(Label("To"), Input(compact=True, id="output"), id="output-row")
             yield Button("Export", compact=True, variant="primary")
             yield Static(id="outcome")
 
@@ -140,6 +146,7 @@ class Export(ModalScreen[str | None]):
     def on_select_changed(self) -> None:
         self.query_one("#split-row").disabled = self._chosen("to") != "markdown"
         self.query_one("#output-row").disabled = self._chosen("to") not in ("markdown", "adr", "json")
+        self.query_one(Input).placeholder = api.export_place(self._chosen("to"), self._chosen("split"))
 
     @on(Button.Pressed)
     @on(Input.Submitted)

@@ -1,6 +1,8 @@
 """The browser's screen: tabs above a list, with a row's details and its context beside it."""
 
 import asyncio
+import os
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +16,7 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, VerticalScroll
 from textual.screen import Screen
+from textual.timer import Timer
 from textual.widgets import Input, OptionList, Static, Tab, Tabs
 from textual.widgets.option_list import Option
 
@@ -51,6 +54,7 @@ class Panes(App[None]):
         Binding("left", "turn(-1)", priority=True),
         Binding("right", "turn(1)", priority=True),
         Binding("slash", "search", priority=True),  # at once: the keys typed after it must not decide on candidates
+        Binding("enter", "done_typing", priority=True),
         Binding("escape", "clear"),
         Binding("down", "focus('list')"),
         Binding("x", "mark"),
@@ -63,14 +67,15 @@ class Panes(App[None]):
     ]
 
     def __init__(self, folder: Path) -> None:
-        super().__init__()
+        super().__init__(ansi_color="NO_COLOR" in os.environ or None)  # the terminal's own background, too
         self.folder = folder
         self.reviewers: dict[Path, Reviewer] = {}
         self.reviewer: Reviewer | None = None  # of the open project
         self.tab, self.limit, self.arriving = "queue", _PAGE, True
         self.page, self.rows = Page([], ""), list[Row]()
         self.order: dict[str, int] = {}  # of the queue as first seen, so that no row moves while one reviews
-        self.marked: set[str] = set()
+        self.marks: dict[str, set[str]] = defaultdict(set)  # for each tab
+        self.saying: Timer | None = None
         self.beside_of: str | None = None  # the candidate whose source is on the screen
         self.wanted: str | None = None  # the row to go to when the page has loaded
 
@@ -92,6 +97,8 @@ class Panes(App[None]):
         yield self.status
 
     def on_mount(self) -> None:
+        if self.no_color:
+            self.theme = "ansi-dark"
         self.open(self.folder)
 
     def on_resize(self, event: events.Resize) -> None:
@@ -99,12 +106,15 @@ class Panes(App[None]):
             tab.label = _SHORT_NAMES.get(tab.id or "", "") * (event.size.width < 92) or (tab.id or "").capitalize()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "done_typing":
+            return self.search.has_focus and len(self.screen_stack) == 1
         if action in ("turn", "search"):
             return len(self.screen_stack) == 1 and not self.search.has_focus
         return self.tab == "queue" or not action.startswith("review")
 
     def open(self, folder: Path) -> None:
         self.folder, self.arriving, self.order, self.reviewer = folder, True, {}, None
+        self.marks.clear()
         try:
             project = api.open_project(folder)
             self.reviewer = self.reviewers.setdefault(project.root, Reviewer(project))
@@ -116,10 +126,21 @@ class Panes(App[None]):
     # Listing
 
     def say(self, words: str = "", style: str = "") -> None:
-        self.status.update(text(words, style) if words else Text(_QUEUE_HINT if self.tab == "queue" else _HINT, "dim"))
+        """A message takes the place of the keys for a few seconds."""
+        item = self.current and self.current.item
+        replaceable = isinstance(item, api.Candidate) and any(other.approved for other in item.look_alikes)
+        hint = (
+            (_QUEUE_HINT.replace("s skip", "r replace") if replaceable else _QUEUE_HINT)
+            if self.tab == "queue"
+            else _HINT
+        )
+        self.status.update(text(words, style) if words else Text(hint, "dim"))
+        if self.saying:
+            self.saying.stop()
+        self.saying = self.set_timer(4 + len(words) / 15, self.say) if words else None
 
     def turn_to(self, tab: str) -> None:
-        self.tab, self.tabs.active, self.limit, self.marked = tab, tab, _PAGE, set()
+        self.tab, self.tabs.active, self.limit = tab, tab, _PAGE
         self.show(Page([], "loading"))
         self.say()
         self.load()
@@ -179,7 +200,7 @@ class Panes(App[None]):
             row,
             marked=row.key in self.marked,
             with_kind=self.tab in ("queue", "all", "health"),
-            wide=self.size.width >= _WIDE,
+            wide=self.size.width >= _WIDE or self.no_color,
         )
 
     def title_list(self) -> None:
@@ -187,6 +208,10 @@ class Panes(App[None]):
         self.options.border_title = plain(
             narrowed + self.page.summary + f", {len(self.marked)} marked" * bool(self.marked)
         )
+
+    @property
+    def marked(self) -> set[str]:
+        return self.marks[self.tab]
 
     @property
     def current(self) -> Row | None:
@@ -212,12 +237,14 @@ class Panes(App[None]):
         self.options.highlighted, self.limit = None, _PAGE
         self.show(self.page) if self.tab in ("queue", "board", "health") else self.load(0.06)
 
-    @on(Input.Submitted, "#search")
-    def done_typing(self) -> None:
+    def action_done_typing(self) -> None:
         self.screen.set_focus(self.options)
 
     def action_clear(self) -> None:
-        self.search.value, self.marked = "", set()
+        """First the search, and then the marks."""
+        if not self.search.value and not self.search.has_focus:
+            self.marked.clear()
+        self.search.value = ""
         self.options.focus()
         self.show(self.page)
         self.say()
@@ -253,6 +280,8 @@ class Panes(App[None]):
             self.beside_of = None
             self.fill("beside", self.tab, details.beside(self.page.beside) if self.page.beside else None)
         self.look_closer(item)
+        if not self.saying:
+            self.say()
 
     @work(exclusive=True, group="row")
     async def look_closer(self, item: object) -> None:
@@ -286,14 +315,14 @@ class Panes(App[None]):
 
     def action_mark(self) -> None:
         if (row := self.current) and not isinstance(row.item, api.Check):
-            self.marked ^= {row.key}
+            self.marked.symmetric_difference_update({row.key})
             self.options.replace_option_prompt_at_index(self.options.highlighted or 0, self.line(row))
             self.step_down()
             self.title_list()
 
     def action_mark_all(self) -> None:
         keys = {row.key for row in self.rows if isinstance(row.item, api.Candidate | api.Entry)}
-        self.marked = set() if keys <= self.marked else keys
+        self.marks[self.tab] = self.marked - keys if keys <= self.marked else self.marked | keys
         self.show(self.page)
 
     def step_down(self) -> None:
@@ -301,7 +330,7 @@ class Panes(App[None]):
             self.options.action_cursor_down()
 
     async def action_switch_project(self) -> None:
-        roots = [known.root for known in await asyncio.to_thread(api.projects) if not known.problem]
+        roots = [known.root for known in await asyncio.to_thread(api.list_projects) if not known.problem]
         if not roots:
             self.say("No project is known yet. Run `brain setup` in one.", "yellow")
             return

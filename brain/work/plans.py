@@ -20,6 +20,7 @@ class Board:
     later: list[Entry] = field(default_factory=list)
     deferred: list[Entry] = field(default_factory=list)
     memos: list[Entry] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def is_open(plan: Entry) -> bool:
@@ -41,6 +42,8 @@ class Plans:
         self._by_key = {plan.key: plan for plan in plans}
         self._web = Web(link for plan in plans for link in stored_in(plan))
         self._idle_days = idle_days
+        deferred = [plan.key for plan in plans if plan.state == "deferred" and not is_current(plan)]
+        self._waiting = self._web.reach(*deferred, relation="has_part")
 
     def related(self, plan: Entry, relation: str) -> list[Entry]:
         return [self._by_key[key] for key in self._web.ends(plan.key, relation) if key in self._by_key]
@@ -50,8 +53,7 @@ class Plans:
 
     def in_hand(self, plan: Entry) -> bool:
         """The steps of a deferred plan wait with it."""
-        above = (self._by_key.get(key) for key in self._web.reach(plan.key, relation="part_of"))
-        return is_current(plan) and not any(one and one.state == "deferred" and not is_current(one) for one in above)
+        return is_current(plan) and plan.key not in self._waiting
 
     def blockers(self, plan: Entry) -> list[Entry]:
         return list(filter(is_open, self.related(plan, "blocked_by")))
@@ -61,7 +63,10 @@ class Plans:
             return plan
         flags = []
         if self.in_hand(plan):
-            moved = max(filter(None, (one.updated or one.created for one in [plan, *self.below(plan)])), default="")
+            moved = max(
+                filter(None, (one.updated or one.created for one in [plan, *self.related(plan, "has_part")])),
+                default="",
+            )
             if plan.due and plan.due < today():
                 flags.append(f"overdue by {counted(days_since(plan.due), 'day')}")
             elif moved and not plan.due and days_since(moved) >= self._idle_days:

@@ -142,7 +142,7 @@ def link(
 @tags.command("list")
 def tags_list(form: Form = "text") -> None:
     """List the tags, with how many entries have each."""
-    found = api.tags(api.open_project())
+    found = api.list_tags(api.open_project())
     output.report({"tags": found}, form, lambda _: records.tags(found))
 
 
@@ -158,9 +158,7 @@ def tags_merge(
 
 def define(
     words: Annotated[list[str] | None, typer.Argument(metavar="WORD", help="Without one, the whole glossary.")] = None,
-    meaning: Annotated[
-        str | None, typer.Option("--as", metavar="MEANING", help="Define it, or change its meaning.")
-    ] = None,
+    meaning: Annotated[str | None, typer.Option(metavar="MEANING", help="Define it, or change its meaning.")] = None,
     alias: Annotated[list[str] | None, typer.Option(help="Give it another name. Repeatable.")] = None,
     scope: InScope = None,
     form: Form = "text",

@@ -66,5 +66,5 @@ def projects(
     """List the repositories in which you use brain."""
     if forget:
         api.forget_project(forget)
-    found = api.projects()
+    found = api.list_projects()
     output.report({"projects": found}, form, lambda _: records.projects(found))

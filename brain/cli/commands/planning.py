@@ -119,5 +119,5 @@ def list_(
 def board(all_projects: AllProjects = False, form: Form = "text") -> None:
     """Show the open plans by urgency and importance, and the memos."""
     output.report(
-        api.plan_board_of_all_projects() if all_projects else api.plan_board(api.open_project()), form, work.board
+        api.plan_board_all_projects() if all_projects else api.plan_board(api.open_project()), form, work.board
     )

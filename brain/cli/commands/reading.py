@@ -6,7 +6,7 @@ import typer
 
 from brain import api
 from brain.cli import fast, output
-from brain.cli.options import AllProjects, EntryId, EntryIds, Form, OnlyKind, OnlyStatus, OnlyTag
+from brain.cli.options import AllProjects, EntryIds, Form, OnlyKind, OnlyStatus, OnlyTag, complete_entries
 from brain.views import entries as entry_views
 from brain.views import pull_request, records
 
@@ -77,9 +77,17 @@ def graph(
     raise typer.Exit(cycles and bool(found.cycles))
 
 
-def history(id_: EntryId, form: Form = "text") -> None:
+def history(
+    id_: Annotated[
+        str | None, typer.Argument(metavar="ID", help="Without one, the journal.", autocompletion=complete_entries)
+    ] = None,
+    form: Form = "text",
+) -> None:
     """Show an entry's past and lineage, and why it is or isn't served."""
-    output.report(api.history(api.open_project(), id_), form, records.history)
+    if id_ is None:
+        journal(form=form)
+    else:
+        output.report(api.history(api.open_project(), id_), form, records.history)
 
 
 def journal(

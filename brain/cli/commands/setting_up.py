@@ -45,23 +45,20 @@ def setup(
     if not scope and form == "text" and output.at_terminal() and not project.places.set_up:
         scope = _ask_scope()
     report = api.setup(project, workflow=workflow, git_hook=git_hook, scope=scope)
-    private = report.scope == "clone" and not named  # the project's files stay as they are
 
     def wanted(flag: bool | None, question: str) -> bool:
         may_ask = flag is None and form == "text" and output.at_terminal()
         return typer.confirm(printable(question), default=True) if may_ask else bool(flag)
 
-    found = api.unconnected_hosts(project) if detect and not named else []
-    names, where = ", ".join(HOSTS[host] for host in found), "your own" if user or private else "the project's"
-    # A teammate's set-up changes none of the project's files unasked.
-    unasked = None if output.at_terminal() and form == "text" else user or not (report.joined or private)
-    if found and wanted(unasked, f"Connect {names}, in {where} settings?"):
-        named = found
-    elif found:
-        report.advice.append(
-            f"To connect {names}: brain setup --agent {','.join(found)} (add --user to change no file here)"
-        )
-    report.take(api.connect(project, named, user=user or private))
+    def consent(question: str) -> bool:
+        return wanted(None, question)
+
+    asking = consent if form == "text" and output.at_terminal() else None
+    report.take(
+        api.connect(project, named, user=user)
+        if named or not detect
+        else api.connect_found(project, report, user=user, ask=asking)
+    )
     files = setup_views.some(report.rule_files)
     if files and wanted(import_, f"Queue the rules in {files} for review?"):
         queued = api.import_rules(project, [project.root / file for file in report.rule_files]).candidates

@@ -18,7 +18,7 @@ OnTask = Annotated[str, typer.Option("--task", help="The thread's task. A new ta
 FromHost = Annotated[str | None, typer.Option("--host", help="The agent host that is working on it.")]
 Items = Annotated[list[str] | None, typer.Option(help="Repeatable.")]
 Holder = Annotated[
-    str | None, typer.Option("--as", "--session", metavar="NAME", help="Tells two workers in one worktree apart.")
+    str | None, typer.Option("--holder", "--session", metavar="NAME", help="Tells two workers in one worktree apart.")
 ]
 
 
@@ -74,9 +74,9 @@ def list_(
 ) -> None:
     """List the threads of all worktrees, the latest first."""
     if all_projects:
-        found = api.threads_of_all_projects(everything=everything)
+        found = api.list_threads_all_projects(everything=everything)
     else:
-        found = api.Threads(api.list_threads(api.open_project(), everything=everything))
+        found = api.list_threads(api.open_project(), everything=everything)
     output.report(
         found,
         form,

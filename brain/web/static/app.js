@@ -37,7 +37,7 @@ function listUpTo(count) {
     "li",
     { id: `row-${first + number}`, role: "option", class: standing(entry), onclick: () => choose(entry) },
     dot(entry),
-    el("span", {}, entry.title),
+    el("span", {}, caution(entry) && el("b", {}, `${caution(entry)} `), entry.title),
   )))
 }
 
@@ -52,6 +52,8 @@ function choose(what, { reveal = true } = {}) {
   const shown = isPath ? aboutPath(what, page.map) : what ? aboutEntry(what) : page.view === "map" ? aboutPath(page.map?.folder.path ?? "", page.map) : aboutAll(page.map)
   fill($("detail"), shown).scrollTop = 0
   if (focused) $("detail").focus()
+  const place = isPath ? { path: what } : what ? { entry: what.id } : {}
+  if (page.arrived) history.replaceState(null, "", `#${new URLSearchParams({ view: page.view, ...place })}`)
   const number = page.results.indexOf(what)
   listUpTo(number + 2)
   $("results").querySelector("[aria-selected]")?.removeAttribute("aria-selected")
@@ -90,6 +92,15 @@ function setTheme(dark) {
   page.graph?.redraw()
 }
 
+// For this tab only. A browser may forbid storage altogether.
+function stored(name, value) {
+  try {
+    return value ? sessionStorage.setItem(name, value) : sessionStorage.getItem(name)
+  } catch {
+    return null
+  }
+}
+
 const ACTIONS = {
   "/": () => $("search").select(),
   j: () => step(1),
@@ -98,7 +109,7 @@ const ACTIONS = {
   m: () => showView("map"),
   f: () => page.graph.fit(),
   p: () => page[page.view]?.save(),
-  t: () => setTheme(document.documentElement.dataset.theme !== "dark"),
+  t: () => (setTheme(document.documentElement.dataset.theme !== "dark"), stored("theme", document.documentElement.dataset.theme)),
   "+": () => page.graph.zoomBy(1.4),
   "=": () => page.graph.zoomBy(1.4),
   "-": () => page.graph.zoomBy(1 / 1.4),
@@ -149,7 +160,7 @@ function addControls() {
 
 async function main() {
   const dark = matchMedia("(prefers-color-scheme: dark)")
-  setTheme(dark.matches)
+  setTheme(stored("theme") ? stored("theme") === "dark" : dark.matches)
   dark.addEventListener("change", () => setTheme(dark.matches))
 
   const given = await load("memory")
@@ -161,6 +172,9 @@ async function main() {
   addControls()
   page.graph = new Graph($("graph"), (node) => choose(node ? (node.entry ?? node.path) : null, { reveal: false }))
   refilter()
+  const asked = new URLSearchParams(location.hash.slice(1))
+  Object.assign(page, { arrived: true, chosen: memory.byId.get(asked.get("entry")) ?? asked.get("path") })
+  showView(asked.get("view") === "map" ? "map" : "graph")
 
   const doubts = Object.entries(await load("doubts")).filter(([id]) => memory.byId.has(id))
   for (const [id, doubt] of doubts) memory.byId.get(id).doubt = doubt

@@ -62,7 +62,7 @@ function aboutPath(path, map) {
   for (let above = place; above; above = above.parent) around.push(...entriesOf(above.broad).filter((entry) => !own.has(entry)))
   const isFolder = place?.below.length > 0
   const summary = isFolder
-    ? `Entries are about ${place.covered} of its ${counted(place.files, "file")}.`
+    ? `Memory covers ${place.covered} of its ${counted(place.files, "file")}.`
     : place?.fixes > 0 && `Fixed ${counted(place.fixes, "time")} in the last ${counted(map.commits, "commit")}.`
   return [
     el("p", { class: "sort" }, isFolder ? "folder" : place ? "file" : "path"),
@@ -79,13 +79,14 @@ function aboutAll(map) {
   const having = (state) => memory.entries.filter((entry) => standing(entry) === state)
   const [stale, ended] = [having("stale"), having("ended")]
   const bugs = memory.entries.filter((entry) => entry.state === "open" && entry.status === "active")
-  const most = [...memory.onPath].sort((a, b) => b[1].length - a[1].length).slice(0, 6)
+  const inForce = (entry) => standing(entry) !== "ended" && entry.kind !== "plan"
+  const most = [...memory.onPath].map(([path, entries]) => [path, entries.filter(inForce)]).sort((a, b) => b[1].length - a[1].length).slice(0, 6)
   const hot = map?.places.get("").hot ?? []
   return [
     el("h2", {}, counted(memory.entries.length, "entry", "entries")),
     el("p", { class: "soft" }, `${stale.length} stale, ${ended.length} out of force, ${counted(memory.links.length, "link")}. Pick an entry or a file to read about it.`),
     section("Open bugs", bugs.map(toEntry)),
-    section("Most remembered", most.map(([path, entries]) => toPath(path, counted(entries.length, "entry", "entries")))),
+    section("Most remembered", most.filter(([, entries]) => entries.length).map(([path, entries]) => toPath(path, counted(entries.length, "entry", "entries")))),
     oftenFixed({ hot: [...hot].sort((a, b) => b.fixes - a.fixes).slice(0, 6) }),
     section("Stale", stale.map(toEntry)),
   ]

@@ -194,27 +194,37 @@ class Graph {
 
   // As many names as fit without touching, the most connected first. Zooming in makes room for more.
   paintNames(context, scale, nodes, centre) {
-    const few = nodes.length < 45
+    const few = nodes.length < 120
     const named = nodes.filter((node) => few || scale > 2 || (scale > 0.6 && !node.entry && node.near.size > 1))
+    const weight = (node) => node.near.size + (node.entry && few ? 3 : 0)
     const first = [this.hovered, centre].filter(Boolean)
     const folders = this.folders.filter(({ r }) => r * scale > 16 && !few).sort((a, b) => b.r - a.r)
     const queue = [
       ...first,
       ...folders.slice(0, 60).map(({ x, y, r, name }) => ({ x, y, radius: -r - 8 / scale, name, isFolder: true })),
-      ...named.sort((a, b) => b.near.size - a.near.size).slice(0, 200),
+      ...named.sort((a, b) => weight(b) - weight(a)).slice(0, 200),
     ]
-    const [ink, soft, taken] = [colour("ink"), colour("soft"), first.map(({ x, y, radius }) => ({ x, y: y - radius - 6 / scale, half: radius }))]
-    Object.assign(context, { globalAlpha: 1, textAlign: "center", textBaseline: "top", lineJoin: "round", lineWidth: 4 / scale })
+    const box = (x, y, half, tall) => ({ x, y, half, tall })
+    const touch = (a, b) => Math.abs(a.x - b.x) < a.half + b.half && Math.abs(a.y - b.y) < a.tall + b.tall
+    const dots = (few ? nodes : first).map(({ x, y, radius }) => box(x, y, radius, radius))
+    const [left, right] = [0, this.view.width()].map((x) => this.view.screen2GraphCoords(x, 0).x)
+    const [ink, soft, taken] = [colour("ink"), colour("soft"), []]
+    Object.assign(context, { globalAlpha: 1, textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 4 / scale })
     context.strokeStyle = colour("ground")
     for (const node of new Set(queue)) {
-      const text = shorten(node.name, first.includes(node) ? 80 : 34)
+      const text = shorten(node.name, first.includes(node) ? 70 : 30)
       context.font = `${first.includes(node) || node.isFolder ? 600 : 400} ${11.5 / scale}px system-ui, sans-serif`
-      const [half, y] = [context.measureText(text).width / 2 + 4 / scale, node.y + node.radius + 4 / scale]
-      if (node !== first[0] && taken.some((box) => Math.abs(box.x - node.x) < box.half + half && Math.abs(box.y - y) < 15 / scale)) continue
-      taken.push({ x: node.x, y, half })
+      const [half, gap] = [context.measureText(text).width / 2 + 3 / scale, node.radius + 10 / scale]
+      const within = Math.max(left + half, Math.min(node.x, right - half))
+      const places = [[within, node.y + gap], [within, node.y - gap], [node.x + half + node.radius + 1, node.y], [node.x - half - node.radius - 1, node.y]]
+      const boxes = places.slice(0, node.isFolder ? 1 : 4).map(([x, y]) => box(x, y, half, 7 / scale))
+      const free = (one) => one.x - half >= left && one.x + half <= right && ![...taken, ...dots].some((other) => touch(one, other))
+      const place = node.x > left && node.x < right && (boxes.find(free) ?? (first.includes(node) && boxes[0]))
+      if (!place) continue
+      taken.push(place)
       context.fillStyle = node.entry ? ink : soft
-      context.strokeText(text, node.x, y)
-      context.fillText(text, node.x, y)
+      context.strokeText(text, place.x, place.y)
+      context.fillText(text, place.x, place.y)
     }
   }
 

@@ -37,10 +37,9 @@ class RepositoryMap {
     const place = this.places.get(path) ?? this.places.get("")
     const focused = $("map-view").contains(document.activeElement)
     const folder = place.isFile ? place.parent : place
-    if (folder === this.folder) return
-    this.folder = folder
+    Object.assign(this, { folder, chosen: place })
     this.draw()
-    if (focused) $("map").firstChild?.focus()
+    if (focused) ($("map").querySelector("[aria-current=true]") ?? $("map").firstChild)?.focus()
   }
 
   // Area goes with the root of the number of files, so that one huge folder does not squeeze the others out.
@@ -82,7 +81,7 @@ class RepositoryMap {
       const box = { left: `${x0}px`, top: `${y0}px`, width: `${x1 - x0}px`, height: `${y1 - y0}px` }
       const [tiny, said] = [x1 - x0 < 34 || y1 - y0 < 20, [name, ...rest].join(", ")]
       return el("button", {
-        class: `${tiny ? "tiny" : ""} ${place.isHot ? "hot" : ""}`, title: said, "aria-label": said,
+        class: `${tiny ? "tiny" : ""} ${place.isHot ? "hot" : ""}`, title: said, "aria-label": said, "aria-current": place === this.chosen,
         style: { ...box, "--share": `${RepositoryMap.share(place) * 100}%` }, onclick: () => this.onPick(place.path),
       }, !tiny && [el("b", {}, name), ...this.fitting(rest, y1 - y0).map((line) => el("span", { class: line[0] === "▲" ? "hot" : "" }, line))])
     }))
@@ -95,7 +94,9 @@ class RepositoryMap {
   }
 
   save() {
-    savePicture(`${memory.name}-map`, $("map").clientWidth, $("map").clientHeight, (context) => {
+    savePicture(`${memory.name}-map`, $("map").clientWidth, $("map").clientHeight + 26, (context) => {
+      Object.assign(context, { fillStyle: colour("ink"), font: "12px system-ui, sans-serif" })
+      context.fillText(`${memory.name}/${this.folder.path}  ·  green: has memory  ·  ▲ often fixed, no memory`, 6, $("map").clientHeight + 18)
       for (const { x0, y0, x1, y1, data: place } of this.tiles()) {
         context.save()
         context.beginPath()

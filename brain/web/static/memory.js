@@ -39,6 +39,9 @@ function standing(entry) {
   return entry.status !== "active" || entry.expired || closed ? "ended" : entry.doubt ? "stale" : "sound"
 }
 
+// A title alone would read as advice.
+const caution = (entry) => new Map([["rejected", "ruled out"], ["open", "open bug"], ["proposed", "proposed"]]).get(entry.state)
+
 function searched(entry) {
   const { id, label, title, body, files, symbols, tags, aliases, triggers } = entry
   return (entry.searched ??= folded([id, label, title, body, files, symbols, tags, aliases, triggers].flat().join(" ")))

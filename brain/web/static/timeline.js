@@ -9,9 +9,10 @@ class Timeline {
     this.starts = dates.length ? Timeline.periods(dates[0], dates.at(-1)) : []
     this.onChange = onChange
     $("timeline").hidden = !this.starts.length
-    $("from").max = $("to").max = this.starts.length - 1
-    $("from").addEventListener("input", () => this.choose($("from").valueAsNumber, Math.max($("from").value, $("to").value)))
-    $("to").addEventListener("input", () => this.choose(Math.min($("from").value, $("to").value), $("to").valueAsNumber))
+    // The handles stand on the bars' edges, at least one bar apart.
+    $("from").max = $("to").max = this.starts.length
+    $("from").addEventListener("input", () => this.choose(Math.min($("from").value, this.to), this.to))
+    $("to").addEventListener("input", () => this.choose(this.from, Math.max($("to").value - 1, this.from)))
     const barAt = ({ x }) => {
       const box = $("bars").getBoundingClientRect()
       return Math.max(0, Math.min(Math.floor(((x - box.x) / box.width) * this.starts.length), this.starts.length - 1))
@@ -43,9 +44,9 @@ class Timeline {
   }
 
   choose(from, to) {
-    if (from === this.from && to === this.to) return
+    const moved = from !== this.from || to !== this.to
     this.set(from, to)
-    this.onChange()
+    if (moved) this.onChange()
   }
 
   set(from, to) {
@@ -53,7 +54,7 @@ class Timeline {
     const end = this.starts[to + 1]
     filters.period = from > 0 || end ? [this.starts[from], end ?? "9999-99"] : null
     const last = end ? new Date(Date.parse(end) - 864e5).toISOString().slice(0, 10) : "now"
-    for (const [id, value, text] of [["from", from, this.starts[from] ?? ""], ["to", to, last]]) {
+    for (const [id, value, text] of [["from", from, this.starts[from] ?? ""], ["to", to + 1, last]]) {
       $(id).value = value
       $(id).setAttribute("aria-valuetext", ($(`${id}-date`).textContent = text))
     }

@@ -1,0 +1,73 @@
+"""Past each stated limit there is a clear refusal, and nothing is lost. `benchmarks/limits.py` measures how quick."""
+
+import mcp
+import pytest
+from sandbox import ERRORS, POOL, TIMES
+
+from brain import api
+from brain.git import commits
+from brain.mcp.server import build
+from brain.review import intake
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("---\ntitle: A\n---\n" + "x" * 1_000_000, "larger than 1,000,000 bytes"),
+        ("---\ntitle: A\nx: " + "[" * 5000 + "\n---\n", "nests deeper than 20"),
+        ("---\ntitle: &a A\ntags: [*a]\n---\n", "alias"),
+        (f"---\ntitle: A\npaths: [{', '.join(f'f{n}' for n in range(201))}]\n---\n", "more than 200"),
+    ],
+    ids=["size", "nesting", "alias", "list"],
+)
+def test_an_entry_file(repo, text, said):
+    repo.entry("good", "Good")
+    repo.write(".brain/notes/bad.md", text)
+    found = repo.json("list")
+    assert (len(found["entries"]), said in found["problems"][0]["reason"]) == (1, True)
+
+
+def test_text_and_fields(repo):
+    assert "100,000" in repo.brain("capture", stdin="Gotcha: " + "x " * 50_000, code=2).err
+    assert "300" in repo.brain("add", "x" * 301, code=2).err
+    assert "200,000" in repo.brain("add", "A", "--body", "x" * 200_001, code=2).err
+    assert "4,000" in repo.brain("thread", "note", "x" * 4001, code=2).err
+    assert (repo.listed(), repo.queue()) == ([], [])
+
+
+def test_rule_files(repo):
+    repo.write("AGENTS.md", "- Never do this.\n" * 300_000)
+    repo.write("CLAUDE.md", "@1.md\n")
+    for number in range(1, 7):
+        repo.write(f"{number}.md", f"- Never use tool number {number}.\n\n@{number + 1}.md\n")
+    result = repo.brain("import", code=1)
+    assert ("5 MB" in result.err, "deeper than 4" in result.err, len(repo.queue())) == (True, True, 4)
+
+
+def test_a_commit_with_too_many_files_and_too_large_a_diff_is_captured_from_its_message(repo):
+    for number in range(commits.MAX_FILES + 10):
+        repo.write(f"generated/{number}.txt", "")
+    repo.write("generated/big.py", "x = 1  # filler\n" * (commits.MAX_DIFF // 10))
+    repo.git("add", "-A")
+    repo.git("commit", "-qF-", stdin=f"Generate\n\n{POOL}\n\n" + "More words. " * 20_000)
+    [candidate] = repo.json("extract-commit")["candidates"]
+    assert candidate["title"] == "Close the pool before forking"
+
+
+def test_a_full_queue_refuses_more_and_keeps_the_hooks_notes(hooked, monkeypatch):
+    monkeypatch.setattr(intake, "MAX_WAITING", 1)
+    hooked.stop_worker()
+    first = hooked.propose(POOL)
+    assert "Review some" in hooked.brain("capture", ERRORS, code=1).err
+    hooked.commit(f"Fix\n\n{TIMES}")
+    assert "queue is full" in hooked.brain("review").err
+    hooked.brain("approve", first)
+    assert hooked.waiting() == ["Store times in UTC because daylight saving repeats an hour"]
+
+
+@pytest.mark.anyio
+async def test_mcp_arguments(repo):
+    async with mcp.Client(build(lambda: api.open_project(repo.root))) as client:
+        for arguments, said in (({"task": "x" * 200_000}, "200,000"), ({"paths": ["a"] * 201}, "200 items")):
+            result = await client.call_tool("brain_conversation_start", arguments)
+            assert (result.is_error, said in result.content[0].text) == (True, True)
