@@ -1,0 +1,96 @@
+"""The main loop in each kind of repository that git can make."""
+
+import pytest
+from sandbox import POOL, TIMES, Clone
+
+TITLES = ["Close the pool before forking", "Store times in UTC because daylight saving repeats an hour"]
+
+
+def go_round(clone):
+    """From setup to an agent's context, then every command that reads git's history or layout."""
+    assert clone.json("setup")["complete"]
+    commit = clone.commit(POOL, {"src/pool.py": "SIZE = 2\n"})
+    [candidate] = clone.queue()
+    assert (candidate["source"], candidate["paths"]) == ({"commit": commit}, ["src/pool.py"])
+    clone.propose(TIMES)
+    assert len(clone.json("approve", "--safe")["entries"]) == 2
+    assert TITLES[0] in clone.context("--task", "fork the workers")
+
+    clone.brain("share")
+    clone.commit_all()
+    assert clone.json("status")["hooks"] == "ok"
+    assert clone.json("learn")["candidates"] == clone.json("sweep")["candidates"] == []
+    assert clone.head[:7] in clone.brain("history", candidate["id"]).out
+    assert TITLES[0] in clone.brain("diff", "HEAD~..HEAD").out
+    for command in (["doctor"], ["diff"], ["stats"], ["snapshot", "create"]):
+        clone.brain(*command)
+    assert (sorted(clone.listed()), clone.git("status", "--porcelain", "--ignored")) == (TITLES, "")
+
+
+def test_sha256(tmp_path):
+    clone = Clone.create(tmp_path / "repo", "--object-format=sha256")
+    assert len(clone.commit("Start")) == 64
+    go_round(clone)
+
+
+def test_reftable(tmp_path):
+    if Clone(tmp_path).run("git", "init", "--ref-format=reftable", "repo", code=None).code:
+        pytest.skip("reftable needs git 2.45")
+    clone = Clone(tmp_path / "repo")
+    clone.commit("Start")
+    go_round(clone)
+
+
+def test_a_shallow_clone(plain):
+    plain.commit("Go on")
+    clone = plain.clone("shallow", "--depth=1")
+    go_round(clone)
+    assert clone.git("rev-parse", "--is-shallow-repository") == "true"
+
+
+def test_a_submodule_and_its_superproject_keep_their_memories_apart(plain, tmp_path):
+    outer = Clone.create(tmp_path / "outer")
+    outer.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", plain.root.as_uri(), "vendor/lib")
+    outer.commit_all("Add the library")
+    inner = Clone(outer.root / "vendor/lib")
+    go_round(inner)
+    assert not (outer.root / ".git/brain").exists()
+    outer.commit_all("Update the library")
+    go_round(outer)
+
+    inner.commit("Go on")
+    outer.git("add", "vendor/lib")
+    outer.commit("Gotcha: The library must match the server's version.", {})
+    assert (len(outer.queue()), inner.queue()) == (1, [])
+    assert [entry["stale"] for entry in outer.json("approve", "--all")["entries"]] == [""]
+    outer.brain("sweep", "--check")
+
+
+def test_a_worktree_of_a_bare_repository(plain):
+    go_round(plain.clone("bare.git", "--bare").worktree("linked"))
+
+
+def test_a_detached_head(plain):
+    plain.git("switch", "-q", "--detach")
+    go_round(plain)
+
+
+def test_a_repository_with_no_commits(tmp_path):
+    clone = Clone.create(tmp_path / "repo")
+    clone.brain("setup")
+    clone.entry("first", "First")
+    for command in ("status", "doctor", "learn", "sweep", "history first", "diff", "stats", "share", "snapshot create"):
+        clone.brain(*command.split())
+    clone.git("rm", "-qf", ".brain/gotchas/first.md")
+    clone.git("reset", "-q")
+    go_round(clone)
+
+
+def test_a_bare_repository_is_refused_unchanged(plain):
+    bare = plain.clone("bare.git", "--bare")
+    before = bare.files()
+    for command in (["init"], ["setup"], ["capture", POOL], ["conversation-start"], ["status"], ["doctor"]):
+        said = bare.brain(*command, code=1).err
+        assert "has no work tree" in said
+        assert "Run brain in a checkout" in said
+    assert bare.files() == before
