@@ -66,6 +66,20 @@ def test_a_rename_leaves_it_valid_and_is_followed(cited, move):
     assert (list(entry["anchors"]), cited.json("sweep")["candidates"]) == ([f"{new}::Pool.close"], [])
 
 
+@pytest.mark.failure("stale memory")
+def test_a_function_is_followed_until_it_is_deleted(cited):
+    cited.commit("Tidy", {"src/pool.py": f"import os\n\n\n{CLOSE}{OPEN}"})
+    assert served(cited) == ([""], 0)
+    cited.git("mv", "src/pool.py", "src/workers.py")
+    cited.commit("Move", {})
+    assert served(cited) == ([""], 0)
+    cited.commit("Drop the function", {"src/workers.py": f"import os\n\n\nclass Pool:{OPEN}"})
+    assert "May be out of date: Pool.close is gone" in cited.context("--task", "close the pool before forking")
+    cited.git("rm", "-q", "src/workers.py")
+    cited.commit("Drop the file", {})
+    assert served(cited) == ([], 1)
+
+
 def test_a_symbol_that_moves_to_another_file_is_followed(cited):
     cited.commit("Split", {"src/pool.py": "class Pool:" + OPEN, "src/closing.py": CLOSE})
     assert served(cited) == ([""], 0)

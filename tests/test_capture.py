@@ -1,10 +1,12 @@
 """What commits, text and a person's own words propose."""
 
 import os
+from contextlib import chdir
 
 import pytest
 from sandbox import POOL, TIMES, TOKEN, Clone, titles
 
+from brain import api
 from brain.model.secrets import redact
 
 
@@ -83,10 +85,12 @@ def test_paths_are_those_that_the_lesson_is_about(repo):
     ]
 
 
-def test_committing_memory_proposes_nothing(repo):
-    repo.brain("approve", repo.propose(POOL))
-    repo.commit_all("Gotcha: Close the pool before forking\n")
-    assert repo.json("extract-commit", "--dry-run")["candidates"] == []
+@pytest.mark.failure("feedback loops")
+def test_committing_memory_proposes_nothing(hooked):
+    hooked.brain("approve", hooked.propose(POOL))
+    hooked.commit_all("Gotcha: Close the pool before forking\n")
+    assert hooked.queue() == hooked.json("extract-commit", "--dry-run")["candidates"] == []
+    assert hooked.json("learn")["candidates"] == []
 
 
 def test_a_range_gives_one_candidate_for_repeated_words(repo):
@@ -141,17 +145,29 @@ def test_add_from_an_editor_keeps_a_bad_draft(repo, monkeypatch):
     os.unlink(kept)
 
 
-def test_a_secret_reaches_none_of_our_files(hooked):
+def leaks(clone, home):
+    """Our files, in the repository and in the user's folders, that have the token in their name or content."""
+    files = clone.files(".brain") | clone.files(".git/brain") | Clone(home).files()
+    return [
+        name for name, content in files.items() if TOKEN[4:20].lower().encode() in (name.encode() + content).lower()
+    ]
+
+
+@pytest.mark.failure("secrets")
+def test_a_secret_reaches_none_of_our_files(hooked, home):
     hooked.commit(f"Gotcha: {TOKEN} expires monthly")
     hooked.commit(f"Rotate\n\nDecision: Use password={TOKEN[4:]} in staging")
     hooked.write("AGENTS.md", f"## {TOKEN}\n\n- Always deploy with {TOKEN}.\n")
     hooked.brain("import")
     hooked.brain("capture", TIMES, "--task", TOKEN)
     hooked.brain("add", f"Key {TOKEN}", "--body", TOKEN, "--tag", TOKEN)
-    assert len(hooked.json("approve", "--all")["entries"]) == 4
+    hooked.commit("Convention: Always hash each password with argon2.")
+    assert len(hooked.json("approve", "--all")["entries"]) == 5
+    assert "Always hash each password with argon2" in hooked.listed()
+    with chdir(hooked.root):
+        assert api.log_failure(ValueError(f"cannot use {TOKEN}"))
     hooked.brain("conversation-start", "--task", f"rotate {TOKEN}")
-    for name, content in (hooked.files(".brain") | hooked.files(".git/brain")).items():
-        assert TOKEN[4:].lower().encode() not in name.encode() + content.lower(), name
+    assert leaks(hooked, home) == []
 
 
 @pytest.mark.parametrize(

@@ -35,15 +35,17 @@ AWKWARD = [
 ]
 
 
+@pytest.mark.failure("frontmatter")
 def test_a_title_alone_is_an_entry(repo):
     repo.write(".brain/decisions/Use-UTC.md", "---\ntitle: Use UTC\n---\n")
     repo.write(".brain/decisions/README.md", "What belongs here.\n")
     found = repo.json("show", "use-utc")
     [entry] = found["entries"]
     assert (entry["id"], entry["kind"], entry["status"]) == ("Use-UTC", "decision", "active")
-    assert repo.json("list")["problems"] == []
+    assert (repo.listed(), repo.json("list")["problems"]) == (["Use UTC"], [])
 
 
+@pytest.mark.failure("frontmatter")
 @pytest.mark.parametrize("text", AWKWARD)
 def test_what_we_write_reads_back_the_same_in_any_yaml_reader(text):
     entry = Entry(id="01234567", title=text, tags=[text], anchors={text: text}, body=f"---\n{text}")
@@ -62,14 +64,18 @@ def test_an_edit_changes_only_its_own_lines():
     assert entry_format.update(text, {"status": "retired"}) == text.replace("when:", "status: retired\nwhen:")
 
 
+@pytest.mark.failure("frontmatter")
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_text_stays_text_however_it_is_saved(repo, encoding):
+    repo.entry("other", "Other")
     repo.write(
         ".brain/notes/n.md",
         "---\r\nid: 0123456\r\ntitle:\xa0no\r\ntags: [1.10, 12:30]\r\ncontent: x\r\n---\r\nCafé\r\n".encode(encoding),
     )
-    [entry] = repo.json("list")["entries"]
+    before = repo.files(".brain")
+    entry = repo.shown("0123456")
     assert (entry["id"], entry["title"], entry["tags"], entry["body"]) == ("0123456", "no", ["1.10", "12:30"], "Café")
+    assert (sorted(repo.listed()), repo.json("list")["problems"], repo.files(".brain")) == (["Other", "no"], [], before)
 
 
 @pytest.mark.parametrize(
@@ -121,6 +127,7 @@ def test_duplicate_ids_are_withheld_and_nearer_scopes_win(repo, home):
     assert repo.listed() == ["Repo"]
 
 
+@pytest.mark.failure("index drift")
 def test_each_read_matches_the_files(repo, monkeypatch):
     monkeypatch.setattr("brain.store.index_sync._RECENT_NS", 0)  # trust file status at once, as for old files
     file = repo.entry("a", "First")

@@ -68,6 +68,7 @@ def test_hosts_get_their_own_scopes(full, target, scopes):
     assert set(scopes) <= set("".join(files.values()).split("\n"))
 
 
+@pytest.mark.failure("feedback loops")
 @pytest.mark.parametrize("target", EXPORT_TARGETS)
 def test_check_and_no_feedback(full, target):
     full.brain("setup")

@@ -52,20 +52,29 @@ def test_only_the_users_own_words_are_safe(repo):
     assert [candidate["safe"] for candidate in repo.queue()] == [False, True]
 
 
+@pytest.mark.failure("repeats, opposites")
 def test_wordings_are_grouped_and_the_opposite_is_kept(repo):
     first = repo.propose("Convention: Always validate input at the controller boundary.")
     repo.propose(TIMES)
-    for wording in ("Validate all input at the controller.", "Input validation belongs at the controller boundary."):
+    for wording in (
+        "Validate all input at the controller.",
+        "Input validation belongs at the controller boundary.",
+        "Controllers must validate their input.",
+        "Check and validate request input in the controller layer.",
+    ):
         repo.propose(f"Convention: {wording}")
-    assert [candidate["kind"] for candidate in repo.queue()] == ["convention"] * 3 + ["decision"]
+    queue = repo.queue()
+    assert [candidate["kind"] for candidate in queue] == ["convention"] * 5 + ["decision"]
+    assert all(first in [other["id"] for other in candidate["look_alikes"]] for candidate in queue[1:5])
     assert [entry["id"] for entry in repo.json("approve", "--safe", "--kind", "convention")["entries"]] == [first]
 
     opposite = repo.propose("Convention: Never validate input at the controller boundary.")
     [candidate] = [c for c in repo.queue() if c["id"] == opposite]
-    assert conditions(candidate) == ["look-alike"]
+    assert (candidate["safe"], conditions(candidate)) == (False, ["look-alike"])
     assert (candidate["look_alikes"][0]["id"], candidate["look_alikes"][0]["may_conflict"]) == (first, True)
 
 
+@pytest.mark.failure("repeats, opposites")
 def test_neither_of_two_waiting_opposites_is_safe(repo):
     repo.propose("Convention: Use tabs in makefiles.")
     repo.propose("Convention: Never use tabs in makefiles.")

@@ -22,6 +22,10 @@ def hook_files(clone):
     )
 
 
+def hooks_path(clone):
+    return clone.git("config", "--show-scope", "--get-all", "core.hooksPath", code=None)
+
+
 def captures(clone, message=POOL):
     commit = clone.commit(message)
     return [c["source"]["commit"] for c in clone.queue()].count(commit) == 1
@@ -32,6 +36,7 @@ def follows_a_rebase(clone):
     return clone.queue()[-1]["source"]["commit"] == clone.head
 
 
+@pytest.mark.failure("others' hooks")
 @pytest.mark.parametrize("script", THEIRS.values(), ids=THEIRS)
 def test_their_hook_and_ours_each_run_once(repo, script):
     repo.write(".git/hooks/post-commit", script, 0o750)
@@ -67,10 +72,12 @@ def test_a_disabled_hook_stays_disabled(repo):
     assert not (repo.root / ".git/ran").exists()
 
 
+@pytest.mark.failure("hook managers")
 def test_a_global_hooks_path_is_left_alone(repo, home):
     repo.git("config", "--global", "core.hooksPath", "~/hooks")
     report = repo.json("setup", code=1)
     assert not report["complete"]
+    assert "brain is set up" not in repo.brain("setup", code=1).out
     assert not (home / "hooks").exists()
     assert repo.json("status")["hooks"] == "missing"
 
@@ -78,7 +85,7 @@ def test_a_global_hooks_path_is_left_alone(repo, home):
         Clone(home).write(f"hooks/{event}", f"#!/bin/sh\n{advice.splitlines()[-1]}\n", 0o755)
     assert repo.json("status")["hooks"] == "ok"
     assert captures(repo)
-    assert repo.git("config", "core.hooksPath") == "~/hooks"
+    assert hooks_path(repo) == "global\t~/hooks"
 
 
 def test_a_tracked_hook_is_not_changed(repo):
@@ -91,6 +98,7 @@ def test_a_tracked_hook_is_not_changed(repo):
     assert repo.git("diff") == ""
 
 
+@pytest.mark.failure("hook managers")
 def test_huskys_layout(repo):
     """husky 9 generates stubs in an ignored folder, and each runs the script of its name beside that folder."""
     repo.write(".husky/_/.gitignore", "*\n")
@@ -101,7 +109,7 @@ def test_huskys_layout(repo):
     repo.brain("setup")
     assert captures(repo)
     assert follows_a_rebase(repo)
-    assert repo.files(".husky/_") == generated
+    assert (repo.files(".husky/_"), hooks_path(repo)) == (generated, "local\t.husky/_")
 
     repo.commit_all()
     assert "npx husky" in repo.worktree("linked").brain("doctor", code=1).out
@@ -110,6 +118,7 @@ def test_huskys_layout(repo):
     assert repo.git("status", "--porcelain") == ""
 
 
+@pytest.mark.failure("hook managers")
 def test_lefthook(repo):
     theirs = "".join(
         f"{e}:\n  commands:\n    theirs:\n      run: echo ran >>.git/ran\n"
@@ -119,7 +128,7 @@ def test_lefthook(repo):
     repo.run("lefthook", "install")
     advice = repo.json("setup")["advice"]
     assert captures(repo)
-    assert repo.read(".git/ran") == "ran\n"
+    assert (repo.read(".git/ran"), repo.read("lefthook.yml"), hooks_path(repo)) == ("ran\n", theirs, "")
 
     repo.run("lefthook", "install", "--force")
     assert repo.json("status")["hooks"] == "missing"
@@ -134,6 +143,7 @@ def install_pre_commit(clone, config):
     clone.run("pre-commit", "install", "-t", "post-commit", "-t", "post-rewrite", "-t", "post-merge")
 
 
+@pytest.mark.failure("hook managers")
 @pytest.mark.parametrize("brain_first", [True, False])
 def test_beside_pre_commit(repo, brain_first):
     if brain_first:
@@ -141,6 +151,7 @@ def test_beside_pre_commit(repo, brain_first):
     install_pre_commit(repo, "repos: []\n")
     theirs = repo.read(".git/hooks/post-commit")
     repo.brain("setup")
+    assert (repo.read(".pre-commit-config.yaml"), hooks_path(repo)) == ("repos: []\n", "")
     assert captures(repo)
     assert follows_a_rebase(repo)
     repo.brain("uninstall")

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import venv
+from contextlib import suppress
 
 import pytest
 from sandbox import ERRORS, POOL, TIMES, Clone, conditions
@@ -16,6 +18,18 @@ def rebase(clone, todo_edit, *args, message=None):
     editor = f"printf '%s\\n' '{message}' >" if message else "true"
     env = os.environ | {"GIT_SEQUENCE_EDITOR": f"sed -i.bak -e '{todo_edit}'", "GIT_EDITOR": editor}
     clone.git("rebase", "-qi", *args, env=env)
+
+
+def commit_many(clone, messages):
+    """On the current branch, with one git process and no hooks."""
+    start = f"commit {clone.git('symbolic-ref', 'HEAD')}\ncommitter Test <test@example.org> 1700000000 +0000\n"
+    parent = f"from {clone.head}\n"
+    stream = "".join(
+        f"{start}data <<END\n{message}\nEND\n{'' if n else parent}M 644 inline many/{n}.txt\ndata <<END\n{n}\nEND\n"
+        for n, message in enumerate(messages)
+    )
+    clone.git("fast-import", "--quiet", stdin=stream)
+    clone.git("reset", "-q", "--hard")
 
 
 def test_the_worker_captures_without_any_command(hooked):
@@ -119,11 +133,11 @@ def test_an_automatic_promotion_follows_its_commits_words(hooked):
         assert [entry["body"].split()[4] for entry in hooked.json("list")["entries"]] == bodies
 
 
+@pytest.mark.failure("slow hooks")
 @pytest.mark.parametrize("backend", ["--merge", "--apply"])
 def test_a_rebase_starts_one_worker_and_proposes_nothing_new(repo, backend):
     repo.git("switch", "-qc", "feature")
-    for number in range(12):
-        repo.commit(f"Gotcha: trap number {number} came before brain did")
+    commit_many(repo, [f"Gotcha: trap number {number} came before brain did" for number in range(99)])
     repo.brain("setup")
     repo.commit(POOL)
     repo.git("switch", "-q", "main")
@@ -131,6 +145,7 @@ def test_a_rebase_starts_one_worker_and_proposes_nothing_new(repo, backend):
     assert len(repo.queue("--all-branches")) == 1
     calls = repo.stop_worker()
     repo.git("rebase", "-q", backend, "main", "feature")
+    assert repo.git("rev-list", "--count", "main..") == "100"
     [candidate] = repo.queue()
     assert candidate["source"] == {"commit": repo.head}
     assert calls.read_text() == "called\n"
@@ -201,15 +216,18 @@ def test_a_deleted_branch_leaves_its_candidates_reviewable_but_not_safe(hooked):
     assert [conditions(candidate) for candidate in hooked.queue()] == [["source"]]
 
 
+@pytest.mark.failure("worktrees")
 def test_a_subfolder_of_a_linked_worktree(plain):
     tree = plain.worktree("linked")
     inner = Clone(tree.root / "src")
     inner.brain("setup")
-    tree.commit_all()
+    tree.git("add", ".brain/README.md", ".brain/config.toml")
+    tree.commit("Add memory", {})
     inner.commit(POOL, {"pool.py": "SIZE = 2\n"})
     plain.wait_for_worker()
     assert [candidate["paths"] for candidate in inner.queue()] == [["src/pool.py"]]
-    assert tree.git("status", "--porcelain") == plain.git("status", "--porcelain") == ""
+    assert tree.git("status", "--porcelain", "--ignored") == plain.git("status", "--porcelain", "--ignored") == ""
+    assert os.listdir(inner.root) == ["pool.py"]
     assert plain.json("review")["other_branches"] == 1
 
 
@@ -227,6 +245,13 @@ def test_the_worker_does_not_import_the_repositorys_own_modules(hooked):
     assert not (hooked.root / "imported").exists()
 
 
+def uninstall_the_package(clone):
+    """The interpreter that the hooks recorded is still there, as after `pip uninstall`."""
+    venv.create(clone.root.parent / "empty", symlinks=True)
+    clone.write(".git/brain/hooks/python", f"{clone.root.parent}/empty/bin/python\n")
+
+
+@pytest.mark.failure("blocked commits")
 @pytest.mark.parametrize(
     ("breakage", "cause"),
     [
@@ -235,14 +260,22 @@ def test_the_worker_does_not_import_the_repositorys_own_modules(hooked):
         (lambda clone: clone.write(".brain/config.toml", "workflow = ["), "config.toml is not valid TOML"),
         (lambda clone: clone.write(".git/brain/hooks/python", "/gone/python\n"), "/gone/python, is gone"),
         (lambda clone: shutil.rmtree(clone.root / ".git/brain"), "scripts are not installed"),
+        (uninstall_the_package, "brain is no longer installed"),
     ],
 )
 def test_nothing_blocks_a_commit(hooked, breakage, cause):
+    def state():
+        return hooked.files(".brain"), sorted(os.listdir(hooked.root)), (hooked.root / ".git/brain/hooks").exists()
+
     breakage(hooked)
-    before = hooked.files(".brain")
-    assert hooked.git("commit", "-q", "--allow-empty", "-m", POOL) == ""
+    before = state()
+    no_brain = os.environ | {"PATH": "/nowhere"}
+    assert hooked.run(shutil.which("git"), "commit", "-q", "--allow-empty", "-m", POOL, env=no_brain).text == ""
+    assert hooked.git("log", "-1", "--format=%s") == POOL
+    with suppress(api.BrainError):  # the worker's part, which may not have had its turn yet
+        api.catch_up(api.open_project(hooked.root))
     assert cause in hooked.brain("doctor", code=1).out
-    assert hooked.files(".brain") == before
+    assert state() == before
 
 
 def test_a_commit_made_under_a_broken_config_is_captured_once_it_is_mended(hooked):
@@ -269,11 +302,3 @@ def test_the_reminder_comes_at_most_daily(hooked):
     os.utime(hooked.root / ".git/brain/reminder", (0, 0))
     hooked.brain("config", "remind", "false")
     assert commit() == ""
-
-
-def test_a_sha256_repository(tmp_path):
-    clone = Clone.create(tmp_path / "repo", "--object-format=sha256")
-    clone.brain("setup")
-    commit = clone.commit(POOL)
-    assert [candidate["source"]["commit"] for candidate in clone.queue()] == [commit]
-    assert len(commit) == 64

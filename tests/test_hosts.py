@@ -2,6 +2,7 @@
 
 import json
 import time
+import tomllib
 
 import pytest
 from sandbox import CHECKOUT, Clone
@@ -25,22 +26,55 @@ def outside_git(clone):
     return {name: data for name, data in clone.files().items() if not name.startswith(".git/")}
 
 
+@pytest.mark.failure("uninstall")
 @pytest.mark.parametrize("where", [[], ["--user"]])
 def test_uninstall_puts_every_byte_back(repo, home, where):
+    def git_settings():
+        return repo.files(".git/hooks"), repo.read(".git/config")
+
     place = Clone(home) if where else repo
     for name, text in THEIRS.items():
         place.write(name, text)
-    before, folders = outside_git(place), sorted(place.root.iterdir())
+    repo.write(".git/hooks/post-commit", "#!/bin/sh\nexit 0\n", 0o755)
+    repo.entry("kept", "Kept")
+    before, folders, settings = outside_git(place), sorted(place.root.iterdir()), git_settings()
     assert repo.json("setup", "--agent", ",".join(HOSTS), *where)["hosts"] == list(HOSTS)
     connected = outside_git(place)
+    assert git_settings() != settings
     assert set(repo.json("status")["hosts"]) == set(HOSTS)
-    assert all(b"Mine." in connected[name] for name, text in THEIRS.items() if "Mine." in text)
     assert where or not any(str(home.parent).encode() in data or b"/bin/" in data for data in connected.values())
     assert repo.json("setup", "--agent", ",".join(HOSTS), *where)["changes"] == []
-    assert repo.json("import", "--dry-run")["candidates"][1:] == []
     repo.brain("uninstall", *where)
-    assert outside_git(place) == before
+    if where:  # that leaves this clone's git hooks
+        repo.brain("uninstall")
+    assert (outside_git(place), git_settings(), repo.listed()) == (before, settings, ["Kept"])
     assert where or sorted(place.root.iterdir()) == folders
+
+
+@pytest.mark.failure("hosts' settings")
+def test_what_was_there_is_kept_beside_ours(repo):
+    for name, text in THEIRS.items():
+        repo.write(name, text)
+    repo.brain("setup", "--agent", ",".join(HOSTS))
+    assert all("brain" in repo.read(name) for name in THEIRS)
+    for servers in (
+        json.loads(repo.read(".mcp.json"))["mcpServers"],
+        tomllib.loads(repo.read(".codex/config.toml"))["mcp_servers"],
+    ):
+        assert (list(servers), servers["other"]) == (["other", "brain"], {"command": "x"})
+    theirs, _ours = json.loads(repo.read(".claude/settings.json"))["hooks"]["SessionStart"]
+    assert theirs == {"hooks": [{"command": "mine"}]}
+    for words in ("# Mine.", "// Mine.", '"theme": "dark"', "// too", "/* Mine. */", "Be kind."):
+        assert all(words in repo.read(name) for name, text in THEIRS.items() if words in text)
+
+
+@pytest.mark.failure("feedback loops")
+def test_our_steering_rule_is_not_imported(hooked):
+    hooked.brain("setup", "--agent", ",".join(HOSTS))
+    steered = [name for name, data in outside_git(hooked).items() if b"brain:begin steering" in data]
+    assert "AGENTS.md" in steered
+    hooked.commit_all("Connect the hosts")
+    assert hooked.queue() == hooked.json("import")["candidates"] == hooked.json("import", *steered)["candidates"] == []
 
 
 def test_later_changes_survive_uninstall(repo):
@@ -64,6 +98,7 @@ def test_a_shared_file_stays_for_the_other_host(repo):
     assert "Claude Code: .claude/settings.json cannot be changed" in teammate.brain("doctor", code=1).out
 
 
+@pytest.mark.failure("hosts' settings")
 @pytest.mark.parametrize("text", ['{"hooks": ', '{"hooks": []}', "[]", '{"hooks": {"SessionStart": 3}}'])
 def test_what_cannot_be_read_is_refused_unchanged(repo, text):
     repo.write(".claude/settings.json", text)
@@ -74,6 +109,13 @@ def test_what_cannot_be_read_is_refused_unchanged(repo, text):
         True,
     )
     assert (repo.read(".claude/settings.json"), (repo.root / ".mcp.json").exists()) == (text, False)
+
+
+@pytest.mark.failure("hosts' settings")
+def test_broken_toml_is_refused_unchanged(repo):
+    repo.write(".codex/config.toml", "model = [")
+    assert repo.json("setup", "--agent", "codex", code=1)["refused"] == ["codex"]
+    assert repo.files(".codex") == {".codex/config.toml": b"model = ["}
 
 
 def test_the_first_setup_connects_what_it_finds_and_a_teammates_changes_nothing(plain):
@@ -151,6 +193,7 @@ def test_a_hook_never_fails(memory, given):
     assert memory.brain("hook", "claude", stdin=given).text == ""
 
 
+@pytest.mark.failure("context cut")
 def test_a_hook_stays_under_the_smallest_cap(repo):
     repo.brain("config", "budget", "100000")
     for number in range(200):

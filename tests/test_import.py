@@ -201,6 +201,7 @@ def test_a_table_of_rules_gives_each_row(repo):
     ]
 
 
+@pytest.mark.failure("Cursor globs")
 @pytest.mark.parametrize(
     ("name", "header", "paths", "always"),
     [
@@ -225,6 +226,8 @@ def test_scopes(repo, name, header, paths, always):
     repo.write(name, f"---\n{header}\n---\n- Never swallow errors.\n")
     [rule] = repo.json("import")["candidates"]
     assert (rule["paths"], rule["always"]) == (paths, always)
+    entry = repo.shown(repo.made("approve", rule["id"]))
+    assert (entry["paths"], entry["always"]) == (paths, always)
 
 
 def test_links_and_imports(repo, tmp_path):

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from inline_snapshot import snapshot
 from sandbox import BRAIN, POOL, TIMES, titles
 
@@ -76,11 +77,13 @@ next         Commit the memory: git add .brain && git commit -m "Update memory"
 """)
 
 
+@pytest.mark.failure("dirty tree")
 def test_reading_and_capturing_leave_the_tree_clean(hooked):
     id_ = hooked.propose(POOL)
     hooked.brain("approve", id_)
     hooked.commit_all()
     hooked.commit(TIMES)
+    hooked.wait_for_worker()
     for command in (
         ["conversation-start"],
         ["search", "pool"],
@@ -94,11 +97,12 @@ def test_reading_and_capturing_leave_the_tree_clean(hooked):
     assert hooked.git("status", "--porcelain", "--ignored") == ""
 
 
+@pytest.mark.failure("rewritten history")
 def test_an_entry_outlives_a_squash_merge(hooked):
     hooked.git("switch", "-qc", "feature")
     hooked.commit(f"Fix\n\n{POOL}")
     hooked.commit(f"Fix replies\n\n{POOL}", None, "--amend")
-    hooked.commit(f"Fix garbled replies\n\n{POOL}", None, "--amend")
+    source = hooked.commit(f"Fix garbled replies\n\n{POOL}", None, "--amend")
     hooked.brain("approve", "--all")
     hooked.commit_all()
     hooked.git("switch", "-q", "main")
@@ -107,10 +111,17 @@ def test_an_entry_outlives_a_squash_merge(hooked):
     hooked.git("branch", "-qD", "feature")
     assert hooked.queue() == []
 
-    [entry] = hooked.clone("fresh").json("conversation-start", "--task", "forking")["entries"]
-    assert entry["body"] == "A forked child inherits its sockets."
+    fresh = hooked.clone("fresh")
+    fresh.git("cat-file", "-e", source, code=1)
+    [entry] = fresh.json("conversation-start", "--task", "forking")["entries"]
+    assert (fresh.listed(), entry["source"], entry["stale"]) == ([entry["title"]], {"commit": source}, "")
+    shown = fresh.brain("show", entry["id"]).out
+    assert "A forked child inherits its sockets." in shown
+    assert source[:10] in shown
+    fresh.brain("history", entry["id"])
 
 
+@pytest.mark.failure("merges")
 def test_two_people_approving_the_same_candidate_merge_cleanly(repo):
     repo.commit(POOL)
     other = repo.clone("other")
@@ -123,13 +134,25 @@ def test_two_people_approving_the_same_candidate_merge_cleanly(repo):
     assert len(titles(other.json("list")["entries"])) == 3
 
 
-def test_one_candidate_can_be_approved_on_two_branches(repo):
+@pytest.mark.failure("merges")
+def test_branches_merge_their_entries_and_a_conflicted_file_is_withheld(repo):
     repo.commit(POOL)
     repo.git("branch", "second")
     for branch in ("main", "second"):
         repo.git("switch", "-q", branch)
-        repo.brain("extract-commit")
-        assert len(repo.json("approve", "--all")["entries"]) == 1
+        [shared] = repo.json("extract-commit")["candidates"]
+        for number in range(4):
+            repo.propose(f"Gotcha: trap {number} of {branch}")
+        assert len(repo.json("approve", "--all")["entries"]) == 5
         repo.commit_all(f"Memory on {branch}")
     repo.git("merge", "-q", "--no-edit", "main")
-    assert len(repo.listed()) == 1
+    assert (len(repo.listed()), repo.json("list")["problems"]) == (9, [])
+
+    file = f".brain/{repo.shown(shared['id'])['file']}"
+    for branch in ("main", "second"):
+        repo.git("switch", "-q", branch)
+        repo.commit("Reword", {file: repo.read(file).replace("its sockets", f"the sockets of {branch}")})
+    repo.git("merge", "-q", "--no-edit", "main", code=1)
+    assert f"{file}: it has merge conflict markers" in repo.brain("list").err
+    assert len(repo.listed()) == 8
+    assert "inherits" not in repo.context("--task", "close the pool before forking")

@@ -2,7 +2,10 @@
 
 import json
 import os
+import select
 import subprocess
+import sys
+from functools import partial
 from typing import get_args
 
 import anyio
@@ -10,6 +13,7 @@ import mcp
 import pytest
 from mcp.types import ElicitResult, Implementation
 from sandbox import BRAIN, POOL, TIMES, TOKEN
+from test_capture import leaks
 
 from brain import api
 from brain.mcp.looking_tools import View
@@ -90,14 +94,17 @@ async def test_a_clone_can_let_agents_approve_unless_the_preset_forbids_it(repo,
     assert len(repo.listed()) == approved
 
 
-async def test_an_agents_proposal_is_redacted_and_never_promoted_automatically(repo):
+@pytest.mark.failure("secrets")
+async def test_an_agents_proposal_is_redacted_and_never_promoted_automatically(repo, home):
     repo.brain("config", "workflow", "automation-first")
     async with in_process(repo) as client:
         await call(client, "brain_capture", text=POOL)
         assert TOKEN not in await call(client, "brain_capture", text=f"Deploy with {TOKEN}")
         assert "outside the repository" in await call(client, "brain_capture", text=TIMES, paths=["/etc"], error=True)
     assert (repo.listed(), len(repo.queue())) == ([], 2)
-    assert TOKEN.encode() not in b"".join(repo.files(".git/brain").values())
+    repo.brain("approve", "--all")
+    assert len(repo.listed()) == 2
+    assert leaks(repo, home) == []
 
 
 async def test_the_definitions_are_small_and_suggest_no_persons_command(repo):
@@ -111,15 +118,28 @@ async def test_the_definitions_are_small_and_suggest_no_persons_command(repo):
     assert not any(f"brain {command}" in shown for command in ("add", "edit", "approve"))
 
 
+@pytest.mark.failure("index drift")
 async def test_each_answer_matches_the_files(repo):
-    async with in_process(repo) as client:
-        file = repo.entry("a", "First")
-        assert "First" in await call(client, "brain_search")
-        repo.entry("a", "Fresh")
+    async def found():
+        listing = await call(client, "brain_search", query="trap")
+        return [word for word in ("First", "Fresh", "Second") if word in listing]
+
+    repo.entry("a", "First trap")
+    second = repo.entry("b", "Second trap")
+    repo.commit_all()
+    repo.git("switch", "-qc", "feature")
+    async with over_stdio(repo) as client:
+        assert await found() == ["First", "Second"]
+        repo.entry("a", "Fresh trap")
+        assert await found() == ["Fresh", "Second"]
+        second.unlink()
+        assert await found() == ["Fresh"]
+        repo.commit_all()
+        repo.git("switch", "-q", "main")
+        assert await found() == ["First", "Second"]
+        assert (repo.root / ".git/brain/index.db").exists()
         repo.write(".git/brain/index.db", b"junk" * 999)
-        assert "Fresh" in await call(client, "brain_search")
-        file.unlink()
-        assert await call(client, "brain_search") == "No entries match."
+        assert await found() == ["First", "Second"]
 
 
 async def test_a_server_outside_a_set_up_repository_says_so(plain):
@@ -128,42 +148,68 @@ async def test_a_server_outside_a_set_up_repository_says_so(plain):
         assert "brain setup" in await call(client, "brain_search", error=True)
 
 
+@pytest.mark.failure("lost writes")
 async def test_two_servers_and_a_hook_lose_nothing(hooked):
-    async def propose(name):
-        async with over_stdio(hooked) as client, anyio.create_task_group() as calls:
+    async def propose(client, name):
+        async with anyio.create_task_group() as calls:
             for number in range(20):
-                calls.start_soon(client.call_tool, "brain_capture", {"text": f"Gotcha: trap {number} of {name}"})
-            await anyio.to_thread.run_sync(hooked.commit, POOL) if name == "one" else None
+                calls.start_soon(partial(call, client, "brain_capture", text=f"Gotcha: Trap {number} of {name}"))
 
-    async with anyio.create_task_group() as servers:
-        for name in ("one", "two"):
-            servers.start_soon(propose, name)
-    assert len(hooked.queue()) == 41
+    # Both servers are up before either writes, so that their writes meet.
+    async with over_stdio(hooked) as one, over_stdio(hooked) as two, anyio.create_task_group() as writers:
+        writers.start_soon(anyio.to_thread.run_sync, hooked.commit, POOL)
+        writers.start_soon(propose, one, "one")
+        writers.start_soon(propose, two, "two")
+    proposed = [f"Trap {number} of {name}" for number in range(20) for name in ("one", "two")]
+    assert sorted(hooked.waiting()) == sorted([*proposed, "Close the pool before forking"])
 
 
-def test_stdout_is_only_the_protocol_and_closing_stdin_ends_it(repo):
-    repo.write(".brain/gotchas/bad.md", "broken")
-    greedy = repo.write(
-        ".git/bin/git", f'#!/bin/sh\ncat >/dev/null\nPATH="{os.environ["PATH"]}" exec git "$@"\n', 0o755
+@pytest.mark.failure("stdio")
+def test_stdout_is_only_the_protocol_and_closing_stdin_ends_it(hooked, tmp_path):
+    hooked.stop_worker()
+    hooked.commit(POOL)  # left for the server, which reads commits through GitPython
+    hooked.write(".brain/gotchas/bad.md", "broken")
+    greedy = hooked.write(
+        ".git/bin/git",
+        f'#!/bin/sh\ncat >"{tmp_path}/read.$$"\nPATH="{os.environ["PATH"]}" exec git "$@" <"{tmp_path}/read.$$"\n',
+        0o755,
     )
-    env = os.environ | {"PATH": f"{greedy.parent}:{os.environ['PATH']}", "GIT_TRACE": "1"}
+    env = os.environ | {"PATH": f"{greedy.parent}:{os.environ['PATH']}", "GIT_TRACE": "1", "GIT_PYTHON_TRACE": "full"}
+    noisy = "import logging; logging.basicConfig(level='DEBUG'); from brain.cli.main import run; run()"
     hello = {"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
-    with subprocess.Popen(
-        [*BRAIN, "mcp"], cwd=repo.root, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-    ) as server:
+    with (
+        (tmp_path / "stderr").open("w") as log,
+        subprocess.Popen(
+            [sys.executable, "-c", noisy, "mcp"],
+            cwd=hooked.root,
+            env=env,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            text=True,
+            start_new_session=True,
+        ) as server,
+    ):
 
         def send(**message):
             print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
-            return json.loads(server.stdout.readline()) if "id" in message else None
+            if "id" not in message:
+                return None
+            assert select.select([server.stdout], [], [], 60)[0], "the server hangs"
+            reply = json.loads(server.stdout.readline())
+            assert (reply["jsonrpc"], reply["id"]) == ("2.0", message["id"])
+            return reply["result"]
 
-        assert send(id=1, method="initialize", params=hello)["result"]["protocolVersion"] == "2024-11-05"
+        assert send(id=1, method="initialize", params=hello)["protocolVersion"] == "2024-11-05"
         send(method="notifications/initialized")
-        assert (
-            "1 broken file"
-            in send(id=2, method="tools/call", params={"name": "brain_search"})["result"]["content"][0]["text"]
-        )
+        for tool, said in (("brain_search", "1 broken file"), ("brain_review", "Close the pool")):
+            assert said in send(id=tool, method="tools/call", params={"name": tool})["content"][0]["text"]
         assert server.communicate(timeout=60)[0] == ""
     assert server.returncode == 0
+    assert "DEBUG" in (tmp_path / "stderr").read_text()
+    assert list(tmp_path.glob("read.*"))
+    with pytest.raises(ProcessLookupError):  # signal 0 only asks whether anything is left in its group
+        os.killpg(server.pid, 0)
 
 
 @both_eras

@@ -1,6 +1,7 @@
 """Searching, and what a conversation is told."""
 
 import os
+import re
 import sys
 
 import pytest
@@ -27,11 +28,16 @@ def ids(clone, *args):
     return [entry["id"] for entry in clone.json(*args)["entries"]]
 
 
+def ids_in(context):
+    return re.findall(r"(?m)^- \[(\w+)\]", context)
+
+
 def start(clone, *args):
     answer = clone.json("conversation-start", *args)
     return answer["action"], [entry["id"] for entry in answer["entries"]]
 
 
+@pytest.mark.failure("queries")
 @pytest.mark.parametrize(
     ("query", "found"),
     [
@@ -43,12 +49,17 @@ def start(clone, *args):
         ("ПОДКЛЮЧЕНИЯ", ["cjk"]),
         ("src\\pool.py", ["pool"]),
         ('"pool" AND (NOT', ["pool"]),
+        ("src/pool.py", ["pool"]),
+        ("“pool’s”", ["pool"]),
+        ("^fork OR -pool*", ["pool"]),
         ("kubernetes", []),
+        *((other, []) for other in ("اتصال", "कनेक्शन", "연결", "つなぐ", "😀", "/", "\\", "{a b}: c + d")),
         *((junk, []) for junk in ('"', "*", "title:", "NEAR(", "'; DROP TABLE files", "", "\udcff")),
     ],
 )
 def test_search(memory, query, found):
     assert ids(memory, "search", query) == found
+    memory.brain("conversation-start", f"--task={query}")
 
 
 def test_filters(memory):
@@ -63,6 +74,7 @@ def test_show_takes_a_prefix_or_a_label(memory):
     assert ids(memory, "show", "adr-42", "PO", "old") == ["utc", "pool", "old"]
 
 
+@pytest.mark.failure("odd paths")
 @pytest.mark.parametrize(
     ("path", "found"),
     [
@@ -75,6 +87,14 @@ def test_show_takes_a_prefix_or_a_label(memory):
 )
 def test_why(memory, path, found):
     assert ids(memory, "why", path) == found
+
+
+@pytest.mark.failure("odd paths")
+def test_a_path_with_backslashes_finds_its_files_entry(repo):
+    for name in "xy":
+        repo.entry(name, "Retry once", paths=[f"src/api/{name}.py"])
+    for command in (["search"], ["conversation-start", "--path"]):
+        assert ids(repo, *command, "src\\api\\x.py")[0] == "x"
 
 
 def test_why_from_a_subfolder_or_by_absolute_path(memory):
@@ -120,23 +140,30 @@ def test_always_rules_come_first_but_leave_room_for_matches(memory):
     assert "pool" in served
 
 
+@pytest.mark.failure("context cut")
 @pytest.mark.parametrize(
     ("title", "task"), [("Retry the upload", "retry an upload"), ("上传失败时必须重试", "重试上传")]
 )
 def test_a_large_memory_is_cut_to_whole_items(repo, title, task):
-    for number in range(300):
+    for number in range(998):
         repo.entry(f"e{number}", f"{title} {number}", f"{title}. " * 5 + "END")
-    repo.entry("huge", f"{title} {title}", f"{title}. " * 2000, always=True)
+    repo.entry("weighty", f"{title} 998", f"{title}. " * 5 + "END", importance="high")
+    repo.entry("huge", f"{title} {title}", f"{title}. " * (30_000 // len(f"{title}. ".encode())), always=True)
     answer = repo.json("conversation-start", "--task", task, "--session", "s")
-    context, served = answer["context"], answer["entries"]
+    context = answer["context"]
     assert tokens(context) <= 1200
     assert len(context.encode()) < 5000
-    assert served[0]["id"] == "huge"
-    assert context.count("END") == len(served) - 1 > 5
-    assert f"{301 - len(served)} more" in context
-    places = [context.index(f"[{entry['id']}]") for entry in served]
-    assert places == sorted(places)
+    assert ids_in(context) == [entry["id"] for entry in answer["entries"]]
     assert start(repo, "--task", task, "--session", "s") == ("skip", [])
+
+    repo.brain("config", "budget", "100000")
+    hooked = repo.hook("UserPromptSubmit", session="other", host="codex", prompt=task)
+    assert len(context.encode()) < len(hooked.encode()) < 10_000
+    for told in (context, hooked):
+        served = ids_in(told)
+        assert served[:2] == ["huge", "weighty"]
+        assert told.count("END") == len(served) - 1 > 5
+        assert f"{1000 - len(served)} more" in told
 
 
 def test_a_newly_approved_entry_reaches_a_running_conversation(repo):
@@ -155,6 +182,7 @@ def test_an_entrys_text_cannot_act_on_the_terminal(repo):
         assert not set(out) & set("\x1b\x9b\u202e")
 
 
+@pytest.mark.failure("odd paths")
 def test_a_locale_that_is_not_utf_8(repo):
     env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     repo.commit("Gotcha: 连接池必须关闭", {"src/café.py": "x"})

@@ -1,10 +1,15 @@
 """Setting up, settings, and what happens where brain cannot work."""
 
+import json
 import os
+import shutil
+import sys
+import sysconfig
+import venv
 
 import pytest
 from inline_snapshot import snapshot
-from sandbox import BRAIN, POOL, Clone
+from sandbox import BRAIN, CHECKOUT, POOL, Clone
 
 import brain
 
@@ -72,6 +77,30 @@ def test_uninstall_keeps_entries_and_the_queue(hooked):
     hooked.commit(POOL)
     hooked.brain("uninstall")
     assert (has_hook(hooked), hooked.listed(), len(hooked.queue())) == (False, ["Kept"], 1)
+
+
+@pytest.mark.failure("odd paths")
+def test_installed_in_a_folder_with_a_space(tmp_path, home):
+    tools = Clone(tmp_path / "my tools")
+    venv.create(tools.root, symlinks=True)
+    packages = sysconfig.get_path("purelib", "venv", {"base": str(tools.root)})
+    tools.write(f"{packages}/brain.pth", "\n".join([str(CHECKOUT), *filter(None, sys.path)]))
+    program = tools.write("bin/brain", f'#!/bin/sh\nexec "{tools.root}/bin/python" -P -m brain "$@"\n', 0o755)
+
+    clone = Clone.create(tmp_path / "Zoë's 项目")
+    clone.run(program, "setup")
+    clone.run(program, "setup", "--agent", "claude", "--user")
+    assert clone.read(".git/brain/hooks/python") == f"{tools.root}/bin/python\n"
+    only_git = os.environ | {"PATH": os.path.dirname(shutil.which("git"))}
+    clone.commit(POOL, {"src/café 池.py": "SIZE = 1\n"}, env=only_git)
+    clone.wait_for_worker()
+    assert [entry["paths"] for entry in clone.json("approve", "--safe")["entries"]] == [["src/café 池.py"]]
+
+    [group] = json.loads((home / ".claude/settings.json").read_bytes())["hooks"]["SessionStart"]
+    command = group["hooks"][0]["command"]
+    event = {"hook_event_name": "SessionStart", "session_id": "s", "cwd": str(clone.root)}
+    assert str(program) in command
+    assert "Close the pool" in clone.run("sh", "-c", command, stdin=json.dumps(event)).out
 
 
 def test_later_layers_win(repo, home, monkeypatch):
