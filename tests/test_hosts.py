@@ -136,6 +136,20 @@ def test_json_with_comments_round_trips(text):
     assert jsonc.parse(jsonc.remove(added, ["x", "y"], lambda item: item == "ours")).value == jsonc.parse(text).value
 
 
+def test_our_hook_is_known_by_its_windows_name(home):
+    """`shutil.which` takes the extension from PATHEXT, which is in capitals."""
+    hooks = wiring.claude_hooks(wiring.Site(home, user=True, program="C:\\my tools\\brain.EXE"))
+    once = hooks.made("")
+    assert (hooks.made(once), hooks.unmade(once)) == (once, "")
+
+
+def test_a_link_into_gits_folder_is_refused_in_any_case(repo):
+    file = repo.write(".GIT/notes", "Mine.")
+    (repo.root / "GEMINI.md").symlink_to(file)
+    assert repo.json("setup", "--agent", "gemini", code=1)["refused"] == ["gemini"]
+    assert file.read_text() == "Mine."
+
+
 def test_the_plugins_hooks_are_setups():
     hooks = wiring.claude_hooks(wiring.Site(CHECKOUT, user=False)).made("")
     assert (CHECKOUT / "plugin/hooks/hooks.json").read_text(encoding="utf-8") == hooks

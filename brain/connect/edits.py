@@ -9,7 +9,7 @@ from brain.connect import jsonc
 from brain.export.files import Output, merged
 from brain.model import marks
 
-_OUR_HOOK = re.compile(r"""brain(?:\.exe)?\W{0,3} hook [a-z]+""")
+_OUR_HOOK = re.compile(r"""brain(?i:\.exe)?\W{0,3} hook [a-z]+""")  # on Windows, `which` answers brain.EXE
 STEERING = "steering"
 
 
