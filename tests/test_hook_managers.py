@@ -65,6 +65,14 @@ def test_a_linked_dispatcher_keeps_its_name_and_its_input(repo):
     assert hook_files(repo) == before
 
 
+def test_our_line_is_removed_from_a_hook_saved_with_crlf(repo):
+    file = repo.write(".git/hooks/post-commit", THEIRS["shell"], 0o755)
+    repo.brain("setup")
+    file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    repo.brain("uninstall")
+    assert file.read_bytes().decode() == THEIRS["shell"].replace("\n", "\r\n")
+
+
 def test_a_disabled_hook_stays_disabled(repo):
     repo.write(".git/hooks/post-commit", THEIRS["shell"], 0o644)
     repo.brain("setup")

@@ -82,7 +82,8 @@ def _connect(repo: Repo, file: Path, event: str) -> str | None:
         atomic.write(file, theirs[:at] + hook_sites.calling_line(event).encode() + b"\n" + theirs[at:])
         return f"added a line to {name}"
     # A link may point at a dispatcher, so it keeps its name and depth. A script keeps its neighbours.
-    leads_out = file.is_symlink() and os.readlink(file).startswith(("/", ".."))
+    target = os.readlink(file) if file.is_symlink() else ""
+    leads_out = os.path.isabs(target) or target.startswith("..")
     aside = f"../{file.parent.name}-before-brain/{event}" if leads_out else f"{event}.before-brain"
     while os.path.lexists(file.parent / aside):
         aside += "~"
@@ -130,7 +131,7 @@ def _disconnect(repo: Repo, file: Path, event: str) -> str:
     if text == stub:
         file.unlink()
         return f"removed {_shown(repo, file)}"
-    atomic.write(file, text.replace(hook_sites.calling_line(event).encode() + b"\n", b""))
+    atomic.write(file, re.sub(re.escape(hook_sites.calling_line(event).encode()) + rb"\r?\n", b"", text))
     return f"removed brain's line from {_shown(repo, file)}"
 
 
