@@ -8,9 +8,11 @@ from brain import api
 
 
 def main(transcript: str | None = None) -> None:
-    with suppress(AttributeError, OSError):  # Windows has neither
-        os.nice(10)
-        os.setsid()  # so that closing the terminal does not end it
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.nice(10)
+        with suppress(OSError):  # it may lead a session already
+            os.setsid()  # so that closing the terminal does not end it
     try:
         if transcript:
             api.capture_transcript(api.open_project(), transcript)
