@@ -2,6 +2,7 @@
 
 import errno
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,7 +24,7 @@ def write(path: Path, data: bytes, *, mode: int | None = None, staging: Path | N
             os.fsync(file.fileno())
         if mode is not None or path.exists():
             temporary.chmod(mode if mode is not None else path.stat().st_mode)
-        temporary.replace(path)
+        _replace(temporary, path)
     except OSError as error:
         if staging and error.errno == errno.EXDEV:
             write(path, data, mode=mode)
@@ -34,6 +35,16 @@ def write(path: Path, data: bytes, *, mode: int | None = None, staging: Path | N
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def _replace(temporary: Path, path: Path) -> None:
+    """Windows refuses for as long as a reader, or a virus scanner, has the file open."""
+    for _ in range(40 if os.name == "nt" else 0):
+        with suppress(PermissionError):
+            temporary.replace(path)
+            return
+        time.sleep(0.05)
+    temporary.replace(path)
 
 
 def read(path: Path) -> bytes | None:

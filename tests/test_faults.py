@@ -37,6 +37,7 @@ def all_succeed(repo, commands):
     return [result.out for result in results]
 
 
+@pytest.mark.failure("lost writes")
 def test_processes_approving_one_candidate_write_one_copy(repo):
     outputs = all_succeed(repo, [["approve", repo.propose(POOL)]] * 4)
     assert sum(output.startswith("approved") for output in outputs) == len(repo.files(".brain/gotchas")) == 1
@@ -47,6 +48,7 @@ def test_simultaneous_calls_serve_a_session_once(repo):
     assert sum("First" in output for output in all_succeed(repo, [["conversation-start", "--session", "s"]] * 4)) == 1
 
 
+@pytest.mark.failure("crashes")
 @pytest.mark.parametrize(("how", "approved"), [("before", 1), ("after", 2), ("full", 1)])
 def test_a_fault_inside_approve_all_leaves_each_item_whole(repo, how, approved):
     ids = [repo.propose(text) for text in (POOL, TIMES, ERRORS)]

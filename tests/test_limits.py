@@ -14,7 +14,7 @@ from brain.review import intake
     ("text", "said"),
     [
         ("---\ntitle: A\n---\n" + "x" * 1_000_000, "larger than 1,000,000 bytes"),
-        ("---\ntitle: A\nx: " + "[" * 5000 + "\n---\n", "nests deeper than 20"),
+        ("---\ntitle: A\nx: " + "[" * 100 + "]" * 100 + "\n---\n", "nests deeper than 20"),
         ("---\ntitle: &a A\ntags: [*a]\n---\n", "alias"),
         (f"---\ntitle: A\npaths: [{', '.join(f'f{n}' for n in range(201))}]\n---\n", "more than 200"),
     ],

@@ -178,8 +178,17 @@ def wake_worker(project: Project, *args: str) -> None:
 
     null = subprocess.DEVNULL
     argv = [sys.executable, "-E", "-P", "-m", "brain.worker", *args]
+    # The two ways to outlive the terminal; each system ignores the other's.
+    apart = getattr(subprocess, "DETACHED_PROCESS", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
     subprocess.Popen(
-        argv, cwd=project.root, env=environment(), stdin=null, stdout=null, stderr=null, start_new_session=True
+        argv,
+        cwd=project.root,
+        env=environment(),
+        stdin=null,
+        stdout=null,
+        stderr=null,
+        start_new_session=True,
+        creationflags=apart,
     )
 
 

@@ -36,7 +36,7 @@ def edit(entry: api.Entry, save: Callable[[api.Entry], T]) -> T | None:
     """Pass the edited entry to `save`. Returns None if the draft was emptied or left as it was without a title."""
     handle, name = tempfile.mkstemp(prefix="brain-", suffix=".md")
     file, draft = Path(name), api.draft_text(entry)
-    with open(handle, "w", encoding="utf-8") as stream:
+    with open(handle, "w", encoding="utf-8", newline="") as stream:
         stream.write(draft)
     while True:
         try:

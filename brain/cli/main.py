@@ -1,5 +1,6 @@
 """The entry point."""
 
+import errno
 import gc
 import io
 import os
@@ -47,6 +48,8 @@ def main(argv: list[str]) -> int:
     except KeyboardInterrupt:
         return 130
     except Exception as error:
+        if os.name == "nt" and isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename:
+            return 0  # a closed pipe there
         explained = _explain(error)
         output.fail(explained, as_json=as_json)
         return explained.exit_code

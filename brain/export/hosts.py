@@ -63,6 +63,8 @@ def is_for_agents(entry: Entry) -> bool:
 
 def earlier_files(repo: Repo, host: Host) -> list[str]:
     """Where an earlier export may have written."""
+    if host.scoped and not repo.holds(repo.path(host.scoped).parent):
+        return []
     if host.scoped:
         return [
             host.main,

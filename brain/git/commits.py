@@ -74,6 +74,8 @@ def _stream(repo: Repo, *args: str, stdin: str = "") -> Iterator[IO[bytes]]:
         "GIT_COMMON_DIR": str(repo.common_dir),
         "GIT_OBJECT_DIRECTORY": str(repo.common_dir / "objects"),
     }
+    if any(arg.startswith("-G") for arg in args):  # which loads a file whole, however large; this way git gives up
+        variables["GIT_ALLOC_LIMIT"] = "64m"
     with tempfile.TemporaryFile() as given:
         given.write(stdin.encode())
         given.seek(0)
@@ -175,8 +177,13 @@ def _touching(pattern: str) -> list[str]:
 def with_lines(repo: Repo, hashes: Sequence[str], pattern: str) -> set[str]:
     """Those of the commits that add or remove a line which matches an extended regular expression."""
     options = ("--no-walk=unsorted", "--stdin", "--no-merges", "--format=%H", *_PLAIN, *_touching(pattern))
-    with _stream(repo, "log", *options, stdin="\n".join(hashes) + "\n") as out:
-        return set(out.read().decode().split())
+    try:
+        with _stream(repo, "log", *options, stdin="\n".join(hashes) + "\n") as out:
+            return set(out.read().decode().split())
+    except GitFailed as error:
+        if "over limit" not in error.message:
+            raise
+        return set(hashes)  # one has a huge file, so each must be looked at by itself
 
 
 def changes(repo: Repo, commit: Commit, pattern: str = "") -> list[FileChange]:

@@ -47,6 +47,7 @@ _BEHIND = 9.0  # log-odds behind the best, past which an entry only brushes the 
 _MEANING = 9.0  # log-odds for each unit of an embedding's cosine
 _PLAINLY_MEANT = 0.42  # a cosine that passes the floor by itself
 _SMALL = 150  # entries, among which a word that only one title has is seldom chance
+_IMPORTANCE = 0.3  # log-odds for each step
 _TRIGGERED = 8.0
 _LINKED = 2.0  # log-odds behind the entry that links to it
 
@@ -69,6 +70,8 @@ def _totals(signals: Signals, rows: dict[int, Outline] | None = None) -> dict[in
 def shortlist(signals: Signals, also: Sequence[int] = ()) -> dict[int, Outline]:
     """The likeliest entries that may be served, read closely."""
     rough = _totals(signals)
+    for row in signals.lookup.weighty() & rough.keys() if len(rough) > _CLOSER else ():
+        rough[row] += _IMPORTANCE  # as in the final score, or the cut would drop it among equals
     outlines: dict[int, Outline] = {}
     for most in (_CLOSER, len(rough)):  # the second time only if most of the first are retired
         outlines = signals.lookup.outlines([*heapq.nlargest(most, rough, key=rough.__getitem__), *also])
@@ -119,7 +122,7 @@ def for_task(lookup: Lookup, task: str, paths: Sequence[str], meaning: dict[int,
     outlines = shortlist(signals, heapq.nlargest(30, meaning, key=meaning.__getitem__))
     totals = _totals(signals, outlines)
     scores = {
-        row: totals.get(row, 0.0) + meaning.get(row, 0.0) * _MEANING + (outline.importance - 1) * 0.3
+        row: totals.get(row, 0.0) + meaning.get(row, 0.0) * _MEANING + (outline.importance - 1) * _IMPORTANCE
         for row, outline in outlines.items()
     }
     order = sorted(scores, key=lambda row: (-scores[row], outlines[row].key))

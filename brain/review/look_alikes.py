@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import chain
 
 from brain.model.candidate import Candidate, LookAlike
 from brain.model.entry import Entry
@@ -12,6 +13,8 @@ from brain.model.words import content_words, stem
 from brain.store.index import Index
 
 SHOWN = 5
+_NEAREST = 20  # other candidates that each is compared with
+_COMMON = 100
 _SAME_SUBJECT = 0.5
 _SAME_CODE = 0.33  # on the same code, fewer shared words are enough
 _NEGATION = re.compile(r"\b(?:not|never|no|avoid|stop|undone|without)\b|n['’]t\b|不|禁止|ない", re.IGNORECASE)
@@ -51,13 +54,28 @@ def _same_code(a: Entry, b: Entry) -> bool:
     return bool(set(a.symbols) & set(b.symbols)) or any(overlap(mine, theirs) for mine in a.paths for theirs in b.paths)
 
 
+class Neighbours:
+    """Finds the texts that share most words with one, without comparing it with them all."""
+
+    def __init__(self, words: dict[str, frozenset[str]]) -> None:
+        self.words = words
+        self._having: dict[str, list[str]] = defaultdict(list)
+        for key, said in words.items():
+            for word in said:
+                self._having[word].append(key)
+
+    def of(self, said: frozenset[str], most: int) -> list[str]:
+        """Of a word that very many have, only the first count."""
+        shared = Counter(chain.from_iterable(self._having.get(word, [])[:_COMMON] for word in sorted(said)))
+        return [key for key, _ in shared.most_common(most)]
+
+
 def find(index: Index, candidates: list[Candidate], queue: list[Candidate]) -> dict[str, list[LookAlike]]:
     """For each candidate, the active entries and then the others in `queue` that look like it."""
     waiting = {other.id: _Profile.of(other.entry) for other in queue}
-    with_word = defaultdict(set)
-    for id_, profile in waiting.items():
-        for word in profile.text:
-            with_word[word].add(id_)
+    by_text, by_title = (
+        Neighbours({id_: getattr(one, part) for id_, one in waiting.items()}) for part in ("text", "title")
+    )
     entries: dict[str, _Profile] = {}
     found = {}
     for candidate in candidates:
@@ -66,7 +84,10 @@ def find(index: Index, candidates: list[Candidate], queue: list[Candidate]) -> d
         entries |= {entry.key: _Profile.of(entry) for entry in index.load(key for key in near if key not in entries)}
         own = {candidate.id, (candidate.target or "").casefold()}
         others = [(entries[key].entry.id, entries[key], True) for key in near if key not in own]
-        others += [(id_, waiting[id_], False) for id_ in {i for word in mine.text for i in with_word[word]} - own]
+        others += [
+            (id_, waiting[id_], False)
+            for id_ in {*by_text.of(mine.text, _NEAREST), *by_title.of(mine.title, _NEAREST)} - own
+        ]
         others = [row for row in others if not _siblings(candidate.entry, row[1].entry)]
         scored = [(approved, _likeness(mine, other), id_, other.entry) for id_, other, approved in others]
         alike = sorted((row for row in scored if row[1] >= 1), key=lambda row: (not row[0], -row[1], row[2]))

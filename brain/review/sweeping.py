@@ -13,7 +13,7 @@ from brain.model.candidate import Candidate
 from brain.model.entry import Entry
 from brain.model.paths import covers
 from brain.model.text import normalise
-from brain.model.words import content_words
+from brain.model.words import content_words, stem
 from brain.review import look_alikes
 from brain.review.desk import Desk
 from brain.store.lookup import Lookup
@@ -61,7 +61,7 @@ def sweep(desk: Desk, touched: Iterable[str] | None = None) -> Findings:
     if touched is None:
         busy |= {(proposal.target or "").casefold() for proposal in found.proposals}
         sound = [entry for entry in found.looked_at if entry.key not in busy]
-        found.proposals += _mergers(desk, [entry for entry in sound if entry.kind != "guide"])
+        found.proposals += _mergers([entry for entry in sound if entry.kind != "guide"])
         found.proposals += guide.promotions([entry for entry in sound if entry.kind == "guide"], sound)
     return found
 
@@ -76,12 +76,15 @@ def withdraw_obsolete(desk: Desk, found: Findings, *, whole: bool) -> None:
             desk.queue.withdraw(old.id)
 
 
-def _mergers(desk: Desk, entries: list[Entry]) -> Iterator[Candidate]:
+def _mergers(entries: list[Entry]) -> Iterator[Candidate]:
     left = {entry.key: entry for entry in entries}
+    neighbours = look_alikes.Neighbours(
+        {entry.key: frozenset(map(stem, content_words(entry.title))) for entry in entries}
+    )
     for keeper in sorted(entries, key=lambda entry: (-len(entry.text), entry.key)):
         if left.pop(keeper.key, None) is None:
             continue
-        for other in filter(None, map(left.get, desk.index.nearest(content_words(keeper.title), 5, in_title=True))):
+        for other in filter(None, map(left.get, neighbours.of(neighbours.words[keeper.key], 6))):
             titles = fuzz.token_sort_ratio(normalise(keeper.title), normalise(other.title))
             texts = fuzz.token_set_ratio(normalise(keeper.text[:1000]), normalise(other.text[:1000]))
             alike = min(titles, texts) >= _SAME - 15 and max(titles, texts) >= _SAME + 5

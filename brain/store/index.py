@@ -106,16 +106,12 @@ class Index:
         rows = self.rows("SELECT key, json FROM history WHERE time > :since ORDER BY rowid DESC", since=since)
         return {key.casefold(): Entry(**json.loads(text)) if text else None for key, text in rows}
 
-    def nearest(self, words: Sequence[str], limit: int = 30, *, in_title: bool = False) -> list[str]:
+    def nearest(self, words: Sequence[str], limit: int = 30) -> list[str]:
         """The active entries that share most with these words."""
         query = """SELECT key FROM words JOIN files ON row = words.rowid WHERE words MATCH :any AND status = 'active'
                    ORDER BY bm25(words, 3.0, 1.0, 1.5) LIMIT :limit"""
         any_of = " OR ".join(f'"{word}"' for word in words[:_MAX_WORDS])
-        return (
-            [key for (key,) in self.rows(query, any=f"title: ({any_of})" if in_title else any_of, limit=limit)]
-            if words
-            else []
-        )
+        return [key for (key,) in self.rows(query, any=any_of, limit=limit)] if words else []
 
     def links(self, to: str | None = None) -> list[tuple[str, str, str]]:
         """The id, relation and target's key of every stored link, or of those to one key."""

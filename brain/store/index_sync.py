@@ -20,7 +20,7 @@ from brain.store import entry_files, stamps
 from brain.store.cache import transaction
 from brain.store.places import Places
 
-VERSION = 8  # raise it whenever parsing, splitting into words or this schema changes
+VERSION = 9  # raise it whenever parsing, splitting into words or this schema changes
 SCHEMA = """
 CREATE TABLE files (
     row INTEGER PRIMARY KEY, scope TEXT, name BLOB, stamp TEXT, digest TEXT, changed INTEGER,
@@ -35,6 +35,7 @@ CREATE INDEX files_by_key ON files (key);
 CREATE TABLE entries (row INTEGER PRIMARY KEY, title_stems TEXT, stems TEXT, length INTEGER, json TEXT);
 CREATE INDEX files_by_kind ON files (kind);
 CREATE INDEX files_always ON files (always) WHERE always;
+CREATE INDEX files_weighty ON files (importance) WHERE importance = 2;
 CREATE INDEX files_by_change ON files (changed);
 CREATE INDEX files_imported ON files (rule_file) WHERE rule_file NOT NULL;
 CREATE INDEX files_broken ON files (row) WHERE coalesce(problem, clash) NOT NULL;

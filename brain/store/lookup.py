@@ -112,6 +112,9 @@ class Lookup:
         query = f"SELECT row, key FROM files WHERE row IN (SELECT value FROM json_each(:rows)) AND {SERVED}"
         return dict(self.index.rows(query, rows=json.dumps(list(rows))))
 
+    def weighty(self) -> set[int]:
+        return {row for (row,) in self.index.rows("SELECT row FROM files WHERE importance = 2")}
+
     def own_recipes(self) -> set[str]:
         """The keys of the user's entries that wait for their triggers."""
         query = "SELECT key FROM names JOIN files USING (row) WHERE role = 'trigger' AND scope = 'user'"
