@@ -99,7 +99,7 @@ class Clone:
         given = io.TextIOWrapper(io.BytesIO(stdin.encode() if isinstance(stdin, str) else stdin))
         with chdir(self.root), redirect_stdout(out), redirect_stderr(err), patch("sys.stdin", given):
             result = Result(main(list(args)), out.getvalue(), err.getvalue())
-        assert result.code == code, result.text
+        assert code is None or result.code == code, result.text
         assert "Unexpected" not in result.err, result.err
         return result
 

@@ -1,11 +1,13 @@
 """The manual says what the product does."""
 
 import re
+import runpy
+import shlex
 import sys
 
 from sandbox import CHECKOUT
 
-from brain.cli.app import GROUPS
+from brain.cli.app import ALIASES, GROUPS
 from brain.model.settings import SETTINGS
 
 PAGES = {page: page.read_text(encoding="utf-8") for page in [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md")]}
@@ -26,8 +28,10 @@ def test_the_library_example_runs(plain):
 
 
 def test_every_command_and_setting_is_documented():
-    manual = "".join(PAGES.values())
-    assert [name for commands in GROUPS.values() for name in commands if f"brain {name}" not in manual] == []
+    manual = "".join(text for page, text in PAGES.items() if page.name != "commands.md")
+    assert [
+        name for commands in GROUPS.values() for name in commands if not re.search(f"(?:brain |`){name}", manual)
+    ] == []
     assert [name for name in SETTINGS if f"| `{name}` |" not in PAGES[CHECKOUT / "docs/configuration.md"]] == []
 
 
@@ -35,3 +39,38 @@ def test_links_lead_somewhere():
     links = [(page, link) for page, text in PAGES.items() for link in re.findall(r"\]\((?!https:)([^)#]+)", text)]
     assert links
     assert [link for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_references_and_the_surface_are_up_to_date():
+    """Run scripts/reference.py after changing a command, a tool or the library."""
+    made = runpy.run_path(str(CHECKOUT / "scripts/reference.py"))["pages"]()
+    assert {file.name: file.read_text(encoding="utf-8") for file in made} == {
+        file.name: text for file, text in made.items()
+    }
+
+
+def test_the_commands_in_the_manual_exist_with_their_options():
+    known = set((CHECKOUT / "tests/surface.txt").read_text().splitlines())
+    options = {line.rpartition(" ")[0].removesuffix(" value") for line in known}
+    blocks = "\n".join(
+        block for text in PAGES.values() for block in re.findall(r"(?s)```(?:sh|console)\n(.*?)```", text)
+    )
+    lines = [
+        shlex.split(line, comments=True) for line in re.findall(r"(?m)^(?:\$ )?(brain .*)", blocks.replace("\\\n", ""))
+    ]
+    assert len(lines) > 50
+    for words in lines:
+        command = next(name for count in (3, 2) if (name := " ".join(words[:count])) in known)
+        assert {f"{command} {word}" for word in words if word.startswith("--")} <= options
+
+
+def test_the_help_opens_with_five_commands(plain):
+    shown = plain.brain("--help").out
+    first = shown.partition("Start here")[2].partition("╰")[0]
+    assert re.findall(r"(?m)^│ (\w+)", first) == ["setup", "learn", "review", "search", "status"]
+    assert not any(f"│ {alias} " in shown for alias in ALIASES)
+
+
+def test_every_option_and_function_says_what_it_does():
+    lines = [line for name in ("commands.md", "api.md") for line in PAGES[CHECKOUT / "docs" / name].splitlines()]
+    assert [line for line in lines if line.endswith("|  |")] == []

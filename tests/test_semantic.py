@@ -1,30 +1,31 @@
 """Ranking by meaning, with a real but tiny ONNX model in which two words mean the same."""
 
-import numpy as np
-import onnx
 import pytest
-from onnx import TensorProto, helper, numpy_helper
 from sandbox import titles
-from tokenizers import Tokenizer, models, pre_tokenizers
+
+np, onnx, tokenizers, _ = map(pytest.importorskip, ("numpy", "onnx", "tokenizers", "onnxruntime"))
 
 
 @pytest.fixture
 def model(tmp_path):
     folder = tmp_path / "model"
     folder.mkdir()
-    tokenizer = Tokenizer(models.WordLevel({"?": 0, "automobile": 1, "sedan": 2, "kettle": 3}, unk_token="?"))
-    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer = tokenizers.Tokenizer(
+        tokenizers.models.WordLevel({"?": 0, "automobile": 1, "sedan": 2, "kettle": 3}, unk_token="?")
+    )
+    tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
     tokenizer.save(str(folder / "tokenizer.json"))
-    table = numpy_helper.from_array(np.array([[0, 0], [1, 0], [1, 0], [0, 1]], "float32"), "table")
-    graph = helper.make_graph(
-        [helper.make_node("Gather", ["table", "input_ids"], ["out"])],
+    table = onnx.numpy_helper.from_array(np.array([[0, 0], [1, 0], [1, 0], [0, 1]], "float32"), "table")
+    graph = onnx.helper.make_graph(
+        [onnx.helper.make_node("Gather", ["table", "input_ids"], ["out"])],
         "words",
-        [helper.make_tensor_value_info("input_ids", TensorProto.INT64, ["texts", "tokens"])],
-        [helper.make_tensor_value_info("out", TensorProto.FLOAT, ["texts", "tokens", 2])],
+        [onnx.helper.make_tensor_value_info("input_ids", onnx.TensorProto.INT64, ["texts", "tokens"])],
+        [onnx.helper.make_tensor_value_info("out", onnx.TensorProto.FLOAT, ["texts", "tokens", 2])],
         [table],
     )
     onnx.save(
-        helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)]), folder / "model.onnx"
+        onnx.helper.make_model(graph, ir_version=8, opset_imports=[onnx.helper.make_opsetid("", 17)]),
+        folder / "model.onnx",
     )
     return folder
 

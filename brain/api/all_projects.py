@@ -77,6 +77,7 @@ def forget_project(folder: str | os.PathLike[str]) -> None:
 
 
 def check_agent_may_read_all(project: Project) -> None:
+    """Raise unless a person has opened their other projects to agents."""
     if not reading.settings_of(project).allow_agent_all_projects:
         raise Refused(
             "Other projects are closed to agents here.",
@@ -99,12 +100,14 @@ def search_all_projects(
 
 
 def plan_board_all_projects() -> plans.Board:
+    """One board for every known project's plans."""
     warnings: list[str] = []
     entries = _once(plan for root, found in _each(planning.list_plans, warnings) for plan in _from(root, found.entries))
     return replace(plans.board(sorted(entries, key=lambda plan: plan.due or "9")), warnings=warnings)
 
 
 def list_threads_all_projects(*, everything: bool = False) -> Threads:
+    """Every known project's threads, the latest first."""
     warnings: list[str] = []
     found = _each(lambda project: checkpoints.list_threads(project, everything=everything), warnings)
     return Threads(
@@ -113,6 +116,7 @@ def list_threads_all_projects(*, everything: bool = False) -> Threads:
 
 
 def doctor_all_projects() -> diagnosis.Diagnosis:
+    """`doctor`, in each known project."""
     checks = []
     for root in registry.roots():
         try:

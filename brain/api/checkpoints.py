@@ -1,14 +1,13 @@
 """Threads: noting, saving and resuming the working state of a task."""
 
 import os
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from brain import atomic
 from brain.api.project import Project, several
 from brain.api.reading import for_reading, settings_of
+from brain.export import digests
 from brain.model.candidate import Candidate
 from brain.model.dates import utc_date
 from brain.model.errors import BrainError, UsageError
@@ -21,10 +20,6 @@ from brain.work.texts import kept
 from brain.work.threads import MAX_TEXT, Thread
 
 _FILES_NAMED = 20
-# Hosts keep skills, commands and agents in hidden folders.
-_STEERS = re.compile(
-    r"(?:^|/)(?:\.(?!issues?/|tickets?/|tasks?/)|skill\.md$|(?:skills|commands|agents|prompts)/)", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True)
@@ -167,7 +162,7 @@ def sync_thread(project: Project, file: str | os.PathLike[str], *, thread: str |
 
     def link(thread: Thread) -> None:
         thread.file = path
-        _write_digest(project, thread)
+        digests.write(project.places, thread)
 
     return ThreadSaved(_update(project, thread, "", link, "synced", None))
 
@@ -175,32 +170,10 @@ def sync_thread(project: Project, file: str | os.PathLike[str], *, thread: str |
 def _synced(project: Project, saved: ThreadSaved) -> ThreadSaved:
     try:
         if saved.thread.file and project.places.repo.path(saved.thread.file).exists():  # it may be another branch's
-            _write_digest(project, saved.thread)
+            digests.write(project.places, saved.thread)
     except BrainError as error:
         return replace(saved, warnings=[f"The thread is saved, but its digest is not: {error.message}"])
     return saved
-
-
-def _write_digest(project: Project, thread: Thread) -> None:
-    from brain.capture.rules.catalogue import Catalogue, is_source
-    from brain.capture.rules.tree import Tree
-    from brain.export import files
-
-    places, name = project.places, thread.file or ""
-    file = Path(os.path.realpath(places.repo.path(name)))
-    if not places.repo.holds(file) or file.is_relative_to(places.memory):
-        raise UsageError(f"{name} is outside the work tree, or in {FOLDER}/.", "Name an issue file.")
-    shown = places.shown(file)
-    if _STEERS.search(shown) or is_source(shown) or shown in Catalogue.of(Tree(places.repo)).sources:
-        raise UsageError(f"Agents may read {name} as instructions, and a thread is unreviewed.", "Name an issue file.")
-    if file.is_dir() or file.suffix.lower() not in (".md", ".markdown"):
-        raise UsageError(f"{name} is not a Markdown file.", "Name an issue file.")
-    old = atomic.read(file)
-    new = files.merged(
-        old, name, f"thread-{thread.id}", files.Output(resuming.digest(thread)), "`brain thread` rewrites them"
-    )
-    if new != old:
-        files.put(file, new, places.local)
 
 
 def before_compaction(project: Project, *, host: str, transcript: str = "") -> Thread | None:

@@ -43,5 +43,6 @@ def release(project: Project, paths: Paths = (), *, holder: str | None = None, f
 
 
 def list_claims(project: Project) -> Claims:
+    """All worktrees' live claims."""
     project.places.check()
     return Claims(claims.on(project.places))

@@ -57,6 +57,7 @@ def code_symbol(project: Project, name: str) -> Code:
 
 
 def code_callers(project: Project, name: str) -> Code:
+    """What calls a symbol. The calls that were matched by name alone come last."""
     with Graph(project.places) as graph:
         found, edges = definitions(graph, name), Edges(graph)
         # A call that was matched only by name is listed once, whichever namesake it means.

@@ -136,6 +136,7 @@ def list_plans(project: Project, *, everything: bool = False) -> PlanList:
 
 
 def plan_board(project: Project) -> Board:
+    """The open plans by urgency and importance, then the deferred ones and the memos."""
     return plans.board(list_plans(project).entries)
 
 

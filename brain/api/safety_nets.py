@@ -44,6 +44,7 @@ def create_snapshot(project: Project, name: str = "") -> Snapshot:
 
 
 def list_snapshots(project: Project) -> Snapshots:
+    """This clone's snapshots, the latest first."""
     return Snapshots(*snapshots.read(project.places))
 
 

@@ -174,7 +174,7 @@ def wake_worker(project: Project, *args: str) -> None:
     import subprocess
     import sys
 
-    from brain.git.repo import environment
+    from brain.git.running import environment
 
     null = subprocess.DEVNULL
     argv = [sys.executable, "-E", "-P", "-m", "brain.worker", *args]

@@ -59,6 +59,7 @@ class Stats:
 
 
 def stats(project: Project) -> Stats:
+    """Counts, health, use and approval rates. It checks every active entry against the code."""
     with at_desk(project) as desk, Whereabouts(project.places) as where:
         index, vetter = desk.index, Vetter(where)
         entries = [vetter.marked(entry) for entry in index.load(index.keys(status="active"))]

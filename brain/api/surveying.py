@@ -46,15 +46,18 @@ class Coverage:
     commits: int  # in how many of the latest the fixes were counted
 
 
-def survey(project: Project) -> Survey:
+def survey(project: Project, *, own: bool = True) -> Survey:
+    """Every entry and link, at once. For others' eyes, leave the user's `own` out."""
     with opened(project) as (index, _):
-        entries, repo = index.load(index.keys(status=None)), project.places.repo
+        entries = [entry for entry in index.load(index.keys(status=None)) if own or entry.scope != "user"]
+        problems = [problem for problem in index.problems() if own or problem.file.startswith(f"{FOLDER}/")]
+        repo = project.places.repo
         ids = {entry.key: entry.id for entry in entries}
         whole = (
             link for link in Web(Link(*row) for row in index.links()).links if link.source in ids and link.target in ids
         )
         links = [Link(ids[link.source], link.relation, ids[link.target]) for link in whole]
-        return Survey(repo.main_root.name, repo.branch(), entries, links, index.problems())
+        return Survey(repo.main_root.name, repo.branch(), entries, links, problems)
 
 
 def doubts(project: Project) -> dict[str, Doubt]:

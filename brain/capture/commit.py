@@ -12,7 +12,8 @@ from brain.capture.lessons import Lesson
 from brain.code.languages import language_of
 from brain.git import commits
 from brain.git.commits import Commit, FileChange
-from brain.git.repo import GitFailed, Repo
+from brain.git.repo import Repo
+from brain.git.running import GitFailed
 from brain.model.candidate import Candidate, id_for
 from brain.model.dates import utc_date
 from brain.model.entry import line_range

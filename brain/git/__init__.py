@@ -1,5 +1,6 @@
 """The only code that runs git.
 
-`repo` finds a repository and answers small questions with the standard library alone, for warm reads.
+`running` starts it, `finding` locates a worktree, and `repo`, `renames` and `activity` ask it questions, all with the
+standard library alone, for warm reads.
 `commits` reads history through GitPython. `hooks` installs our hooks where `hook_sites` says they belong.
 """

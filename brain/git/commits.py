@@ -17,7 +17,8 @@ from git.cmd import Git
 from unidiff.errors import UnidiffParseError
 from unidiff.patch import PatchSet
 
-from brain.git.repo import OUR_VARIABLES, GitFailed, Repo
+from brain.git.repo import Repo
+from brain.git.running import OUR_VARIABLES, GitFailed
 from brain.model.errors import BrainError, UsageError
 
 MAX_MESSAGE = 100_000  # characters read of one message

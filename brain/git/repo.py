@@ -6,93 +6,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from brain.model.errors import BrainError
-
-if TYPE_CHECKING:
-    import subprocess
-
-# Git sets these for hooks. Inherited, they would point our commands at another repository or index.
-_LOCAL_VARIABLES = (
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_COMMON_DIR",
-    "GIT_INDEX_FILE",
-    "GIT_PREFIX",
-    "GIT_IMPLICIT_WORK_TREE",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-    "GIT_GRAFT_FILE",
-    "GIT_SHALLOW_FILE",
-    "GIT_CONFIG",
-)
-# No optional locks: `git status` would otherwise take the index from under the user's next command.
-# No lazy fetch: a partial clone would otherwise go to the network for old diffs.
-OUR_VARIABLES = {
-    "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_NO_LAZY_FETCH": "1",
-    "GIT_TERMINAL_PROMPT": "0",
-    "GIT_LITERAL_PATHSPECS": "1",
-    "LC_ALL": "C",
-}
-
-
-_MAX_ARGUMENT = 30_000  # bytes
-
-if os.name == "nt":  # which would otherwise run a `git.exe` in the repository before the real one
-    os.environ.setdefault("NoDefaultCurrentDirectoryInExePath", "1")
+from brain.git.finding import locate
+from brain.git.running import GitFailed, git
 
 TRUNKS = ("main", "master", "trunk", "develop", "dev")  # branches whose names say nothing of a task
-
-
-class GitFailed(BrainError):
-    """A git command exited with an error."""
-
-
-def environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name not in _LOCAL_VARIABLES}
-
-
-def _git(folder: Path, args: Iterable[str], stdin: str = "") -> "subprocess.CompletedProcess[bytes]":
-    import subprocess  # a warm read may need no git at all
-
-    argv = [b"git", *(arg.encode("utf-8", "surrogateescape") for arg in args)]
-    if any(b"\0" in arg or len(arg) > _MAX_ARGUMENT for arg in argv):  # from an entry; it names nothing
-        return subprocess.CompletedProcess(argv, 1, b"", b"an argument is too long, or is not text")
-    try:
-        # Git always gets a pipe of its own: under MCP our standard input is the protocol.
-        return subprocess.run(
-            argv, cwd=folder, env=environment() | OUR_VARIABLES, input=stdin.encode(), capture_output=True
-        )
-    except FileNotFoundError:
-        raise BrainError("git is not on PATH.", "Install git, or add it to PATH.") from None
-
-
-def _plain_root(folder: Path) -> Path | None:
-    """The root of an ordinary repository of the user's own, found without starting git. All else is left to git."""
-    if ".git" in folder.parts or "GIT_CEILING_DIRECTORIES" in os.environ or not hasattr(os, "getuid"):
-        return None
-    for root in (folder, *folder.parents):
-        if os.path.lexists(dot_git := root / ".git"):
-            try:
-                ours = root.stat().st_uid == dot_git.lstat().st_uid == os.getuid() and not dot_git.is_symlink()
-                unusual = re.search(rb"(?i)worktree|bare *= *true|\[include", (dot_git / "config").read_bytes())
-                return root if ours and not unusual and (dot_git / "HEAD").exists() else None
-            except OSError:
-                return None
-        if os.path.lexists(root / "HEAD"):  # perhaps a bare repository
-            return None
-    return None
-
-
-def _leads_to(dot_git: Path, git_dir: Path) -> bool:
-    """A repository can carry a folder that git takes for a git folder, with settings that name commands to run.
-
-    It cannot carry anything called `.git`, so only a folder that one of those leads to is trusted.
-    """
-    named = dot_git.read_bytes().removeprefix(b"gitdir: ").rstrip(b"\r\n") if dot_git.is_file() else b".git"
-    return (dot_git.parent / os.fsdecode(named)).resolve() == git_dir
 
 
 @dataclass(frozen=True)
@@ -104,26 +22,10 @@ class Repo:
 
     @classmethod
     def find(cls, folder: Path) -> "Repo":
-        if not folder.is_dir():
-            raise BrainError(f"{folder} is not a folder.", "Name a folder inside a git repository.")
-        if root := _plain_root(here := folder.resolve()):
-            return cls(root, root / ".git", root / ".git", "".join(f"{part}/" for part in here.relative_to(root).parts))
-        done = _git(folder, ["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir", "--show-prefix"])
-        lines = done.stdout.split(b"\n")
-        if done.returncode == 0 and len(lines) > 4:
-            root, git_dir, common_dir = ((folder / os.fsdecode(line)).resolve() for line in lines[:3])
-            if not _leads_to(root / ".git", git_dir):
-                raise BrainError(f"{git_dir} only looks like a git folder.", "Run brain from the repository's root.")
-            return cls(root, git_dir, common_dir, lines[3].decode(errors="replace"))
-        error = done.stderr.decode(errors="replace").strip()
-        if "not a git repository" in error:
-            raise BrainError(f"{folder} is not in a git repository.", "Change to one, or run `git init` here.")
-        if "work tree" in error:
-            raise BrainError(f"{folder} has no work tree.", "Run brain in a checkout, outside its .git folder.")
-        raise BrainError(f"git cannot open {folder}: {error}")
+        return cls(*locate(folder))
 
     def run(self, *args: str, stdin: str = "") -> str:
-        done = _git(self.root, args, stdin)
+        done = git(self.root, args, stdin)
         if done.returncode:
             raise GitFailed(f"`git {args[0]}` failed: {done.stderr.decode(errors='replace').strip()}")
         return done.stdout.decode(errors="replace").removesuffix("\n")
@@ -190,7 +92,7 @@ class Repo:
         return {path: (about.split()[0], about.split()[2]) for about, _, path in rows if " blob " in about}
 
     def blob(self, name: str) -> bytes:
-        return _git(self.root, ["cat-file", "blob", name]).stdout
+        return git(self.root, ["cat-file", "blob", name]).stdout
 
     def branch(self) -> str | None:
         with suppress(OSError):  # sparing a warm read the git call; reftable leaves a stand-in here

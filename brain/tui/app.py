@@ -1,4 +1,4 @@
-"""The browser: its panes, with the keys of `brain review` on the queue."""
+"""The browser: its panes, with the keys of `brain review` on the queue, and the dialogs."""
 
 import asyncio
 import os
@@ -9,6 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
+from rich.table import Table
+from rich.text import Text
 from textual.app import SuspendNotSupported
 from textual.binding import Binding, BindingType
 from textual.worker import WorkerCancelled
@@ -18,13 +20,27 @@ from brain.model.entry import KINDS
 from brain.tui import dialogs
 from brain.tui.panes import Panes
 from brain.tui.reviewing import Reviewer
+from brain.views import review_keys
 from brain.views.review_keys import rest_of
 
 Editor = Callable[["api.Entry", Callable[["api.Entry"], Any]], Any]
 
+_KEYS = {
+    "← →": "previous and next tab",
+    "↑ ↓": "previous and next row; Tab moves to the other panes",
+    "/": "search as you type; Esc clears it",
+    "x  *": "mark a row, or all, for a, d or the export",
+    "z": "hide the list, to see the panes side by side",
+    "p  o": "switch project; export",
+    "Ctrl-R": "read everything again",
+}
+
 
 class Browser(Panes):
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("p", "switch_project"),
+        Binding("o", "export"),
+        Binding("question_mark,h", "keys"),
         Binding("a,y", "review('approve')"),
         Binding("d,n", "review('dismiss')"),
         Binding("A", "review('approve', 'section')"),
@@ -152,3 +168,24 @@ class Browser(Panes):
             await chosen(0)
         else:
             self.push_screen(dialogs.Choice("Replace which?", [f"{one.id}  {one.title}" for one in entries]), chosen)
+
+    async def action_switch_project(self) -> None:
+        roots = [known.root for known in await asyncio.to_thread(api.list_projects) if not known.problem]
+        if not roots:
+            self.say("No project is known yet. Run `brain setup` in one.", "yellow")
+            return
+        here = str(self.reviewer.project.root) if self.reviewer else ""
+        choice = dialogs.Choice("Open which project?", roots, roots.index(here) if here in roots else 0)
+        self.push_screen(choice, lambda number: None if number is None else self.open(Path(roots[number])))
+
+    def action_export(self) -> None:
+        if self.reviewer:
+            ids = sorted(self.marked) if self.tab != "queue" else []
+            dialog = dialogs.Export(self.reviewer.project, self.tab if self.tab in KINDS else None, ids)
+            self.push_screen(dialog, lambda said: self.say(said or ""))
+
+    def action_keys(self) -> None:
+        keys = Table.grid(padding=(0, 2))
+        for key, what in [*_KEYS.items(), ("", ""), *review_keys.HELP.items()]:
+            keys.add_row(Text(key, "bold"), what)
+        self.push_screen(dialogs.Notice("Keys", keys))

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import ClassVar
 
 from rich.console import RenderableType
-from rich.table import Table
 from rich.text import Text
 from textual import events, on, work
 from textual.app import App, ComposeResult
@@ -21,26 +20,16 @@ from textual.widgets import Input, OptionList, Static, Tab, Tabs
 from textual.widgets.option_list import Option
 
 from brain import api
-from brain.model.entry import KINDS
-from brain.tui import details, dialogs, pages
+from brain.tui import details, pages
 from brain.tui.dialogs import plain
 from brain.tui.pages import TABS, Page, Row
 from brain.tui.reviewing import Reviewer
-from brain.views import card, review_keys
+from brain.views import card
 from brain.views.card import text
 
 _PAGE = 150  # rows that are put in the list at a time
 _WIDE = 130  # columns, from which there are three panes side by side
 _SHORT_NAMES = {"convention": "Conv", "preference": "Pref"}
-_KEYS = {
-    "← →": "previous and next tab",
-    "↑ ↓": "previous and next row; Tab moves to the other panes",
-    "/": "search as you type; Esc clears it",
-    "x  *": "mark a row, or all, for a, d or the export",
-    "z": "hide the list, to see the panes side by side",
-    "p  o": "switch project; export",
-    "Ctrl-R": "read everything again",
-}
 _QUEUE_HINT = "a approve  d dismiss  e edit  k kind  s skip  x mark  u undo  ? keys  q quit"
 _HINT = "←→ tabs  / search  x mark  o export  p project  z zoom  ? keys  q quit"
 
@@ -60,10 +49,7 @@ class Panes(App[None]):
         Binding("x", "mark"),
         Binding("asterisk", "mark_all"),
         Binding("z", "zoom"),
-        Binding("p", "switch_project"),
-        Binding("o", "export"),
         Binding("ctrl+r", "reload"),
-        Binding("question_mark,h", "keys"),
     ]
 
     def __init__(self, folder: Path) -> None:
@@ -305,13 +291,7 @@ class Panes(App[None]):
     def action_zoom(self) -> None:
         self.screen.toggle_class("zoomed")
 
-    def action_keys(self) -> None:
-        keys = Table.grid(padding=(0, 2))
-        for key, what in [*_KEYS.items(), ("", ""), *review_keys.HELP.items()]:
-            keys.add_row(Text(key, "bold"), what)
-        self.push_screen(dialogs.Notice("Keys", keys))
-
-    # Marks, projects and the export
+    # Marks
 
     def action_mark(self) -> None:
         if (row := self.current) and not isinstance(row.item, api.Check):
@@ -328,18 +308,3 @@ class Panes(App[None]):
     def step_down(self) -> None:
         if self.current is not self.rows[-1]:
             self.options.action_cursor_down()
-
-    async def action_switch_project(self) -> None:
-        roots = [known.root for known in await asyncio.to_thread(api.list_projects) if not known.problem]
-        if not roots:
-            self.say("No project is known yet. Run `brain setup` in one.", "yellow")
-            return
-        here = str(self.reviewer.project.root) if self.reviewer else ""
-        choice = dialogs.Choice("Open which project?", roots, roots.index(here) if here in roots else 0)
-        self.push_screen(choice, lambda number: None if number is None else self.open(Path(roots[number])))
-
-    def action_export(self) -> None:
-        if self.reviewer:
-            ids = sorted(self.marked) if self.tab != "queue" else []
-            dialog = dialogs.Export(self.reviewer.project, self.tab if self.tab in KINDS else None, ids)
-            self.push_screen(dialog, lambda said: self.say(said or ""))

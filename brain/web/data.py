@@ -12,18 +12,14 @@ _FIELDS = """id kind title body status state label importance always urgent due 
 triggers aliases target stance check why_changed expired""".split()
 
 
-def _memory(project: api.Project, *, own: bool = True) -> object:
-    found = api.survey(project)
+def _memory(found: api.Survey) -> object:
     entries = [
         {name: value for name in _FIELDS if (value := getattr(entry, name))}
         | {"source": describe_source(entry.source), "anchors": list(entry.anchors)}
         for entry in found.entries
-        if own or entry.scope != "user"
     ]
-    ids = {entry["id"] for entry in entries}
-    links = [[link.source, link.relation, link.target] for link in found.links if {link.source, link.target} <= ids]
-    problems = [str(problem) for problem in found.problems if own or problem.file.startswith(".brain/")]
-    return {"name": found.name, "branch": found.branch, "entries": entries, "links": links, "problems": problems}
+    links = [[link.source, link.relation, link.target] for link in found.links]
+    return vars(found) | {"entries": entries, "links": links, "problems": list(map(str, found.problems))}
 
 
 def _coverage(project: api.Project) -> object:
@@ -31,14 +27,19 @@ def _coverage(project: api.Project) -> object:
     return vars(found) | {"files": [[file.path, file.entries, file.fixes] for file in found.files]}
 
 
-PARTS: dict[str, Callable[[api.Project], object]] = {"memory": _memory, "doubts": api.doubts, "coverage": _coverage}
+PARTS: dict[str, Callable[[api.Project], object]] = {
+    "memory": lambda project: _memory(api.survey(project)),
+    "doubts": api.doubts,
+    "coverage": _coverage,
+}
 
 
 def for_export(project: api.Project) -> dict[str, object]:
     """The file may be passed on, so the user's own entries stay out of it."""
-    own = {entry.id for entry in api.survey(project).entries if entry.scope == "user"}
-    doubts = {id_: doubt for id_, doubt in api.doubts(project).items() if id_ not in own}
-    return {"memory": _memory(project, own=False), "doubts": doubts, "coverage": _coverage(project)}
+    found = api.survey(project, own=False)
+    ids = {entry.id for entry in found.entries}
+    doubts = {id_: doubt for id_, doubt in api.doubts(project).items() if id_ in ids}
+    return {"memory": _memory(found), "doubts": doubts, "coverage": _coverage(project)}
 
 
 def encoded(value: object) -> str:

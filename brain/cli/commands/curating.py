@@ -1,6 +1,5 @@
 """Commands that change entries."""
 
-from collections.abc import Iterator
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -10,9 +9,7 @@ from brain.cli import editor, output, queue_views
 from brain.cli.options import Due, EntryId, EntryIds, Forbid, Form, InScope, Reason, Requires
 from brain.model.entry import Importance, Status, differences
 from brain.model.links import RELATIONS
-from brain.model.text import counted
 from brain.views import records
-from brain.views.entries import line
 
 tags = typer.Typer(no_args_is_help=True, help="List and merge tags.")
 Added = Annotated[list[str] | None, typer.Option(help="Add one. Repeatable.")]
@@ -29,16 +26,16 @@ def _given(**fields: Any) -> dict[str, Any]:
 
 def edit(
     id_: EntryId,
-    title: Annotated[str | None, typer.Option()] = None,
-    body: Annotated[str | None, typer.Option()] = None,
-    kind: Annotated[str | None, typer.Option()] = None,
+    title: Annotated[str | None, typer.Option(help="Its new title.")] = None,
+    body: Annotated[str | None, typer.Option(help="Its new text.")] = None,
+    kind: Annotated[str | None, typer.Option(help="Its file moves to that folder.")] = None,
     state: Annotated[
         str | None, typer.Option(help="A decision: proposed, accepted, rejected. A gotcha: open, fixed.")
     ] = None,
     status: Annotated[Status | None, typer.Option(help="`active` brings a retired entry back.")] = None,
-    importance: Annotated[Importance | None, typer.Option()] = None,
-    always: Annotated[bool | None, typer.Option("--always/--not-always", help="Serve it whatever the task.")] = None,
-    urgent: Annotated[bool | None, typer.Option("--urgent/--not-urgent", help="For a plan.")] = None,
+    importance: Annotated[Importance | None, typer.Option(help="Weightier entries are served first.")] = None,
+    always: Annotated[bool | None, typer.Option("--always/--no-always", help="Serve it whatever the task.")] = None,
+    urgent: Annotated[bool | None, typer.Option("--urgent/--no-urgent", help="For a plan.")] = None,
     due: Due = None,
     expires: Due = None,
     target: Annotated[str | None, typer.Option(help="For a preference: the skill or workflow.")] = None,
@@ -91,7 +88,7 @@ def supersede(
     title: Annotated[
         str | None, typer.Option(help="Of a new entry, which keeps the old one's kind, paths and tags.")
     ] = None,
-    body: Annotated[str | None, typer.Option()] = None,
+    body: Annotated[str | None, typer.Option(help="Its new text.")] = None,
     state: Annotated[str | None, typer.Option(help="`proposed` leaves the old one in force for now.")] = None,
     label: Annotated[str | None, typer.Option(help="Such as ADR-43.")] = None,
     reason: Reason = "",
@@ -171,46 +168,3 @@ def define(
         raise api.UsageError("Name the word to define.")
     else:
         done(api.set_definition(project, word, meaning or "", aliases=alias or [], scope=scope), "defined", form)
-
-
-def move(
-    to: Annotated[str, typer.Option(metavar="SCOPE", help="repo, clone or user.")],
-    ids: Annotated[list[str] | None, typer.Argument(metavar="ID", help="Ids, unique prefixes or labels.")] = None,
-    everything: Annotated[bool, typer.Option("--all", help="All of another scope.")] = False,
-    source: Annotated[
-        str | None, typer.Option("--from", metavar="SCOPE", help="For --all; by default the other of repo and clone.")
-    ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would move.")] = False,
-    form: Form = "text",
-) -> None:
-    """Move entries to another scope, with their ids and links."""
-    result = api.move(api.open_project(), ids or [], to=to, everything=everything, source=source, dry_run=dry_run)
-    done(result, "would move" if dry_run else "moved", form)
-
-
-def share(
-    ids: Annotated[
-        list[str] | None, typer.Argument(metavar="ID", help="Entries of other scopes, or waiting candidates.")
-    ] = None,
-    everything: Annotated[bool, typer.Option("--all", help="All of this clone's entries, too.")] = False,
-    candidates: Annotated[bool, typer.Option("--candidates", help="The waiting candidates, too.")] = False,
-    form: Form = "text",
-) -> None:
-    """Stage entries and dismissals for a pull request."""
-    result = api.share(api.open_project(), ids or [], everything=everything, candidates=candidates)
-    output.report(result, form, _shared)
-    raise typer.Exit(bool(result.refused))
-
-
-def _shared(result: "api.Shared") -> Iterator[str]:
-    yield from (f"shared   {line(entry.id, entry)}" for entry in result.entries)
-    yield from (f"offered  {queue_views.candidate_line(candidate)}" for candidate in result.candidates)
-    yield from (f"refused  {refusal.id}: {refusal.reason}" for refusal in result.refused)
-    yield from [f"Wrote the fingerprints of {counted(len(result.dismissals), 'dismissal')}."] * bool(result.dismissals)
-    if result.staged:
-        yield from (
-            f"Staged {counted(len(result.staged), 'file')} in .brain/. To commit:",
-            '    git commit -m "Update memory"',
-        )
-    else:
-        yield "Nothing to share. --all adds this clone's own entries, and --candidates the queue."

@@ -23,8 +23,8 @@ def add(
         list[str] | None, typer.Option(metavar="ID", help="A plan that must end first. Repeatable.")
     ] = None,
     due: Due = None,
-    urgent: Annotated[bool, typer.Option("--urgent")] = False,
-    important: Annotated[bool, typer.Option("--important")] = False,
+    urgent: Annotated[bool, typer.Option("--urgent", help="Whatever its due date.")] = False,
+    important: Annotated[bool, typer.Option("--important", help="Of high importance.")] = False,
     deferred: Annotated[bool, typer.Option("--deferred", help="Not now; with --due, not until then.")] = False,
     memo: Annotated[bool, typer.Option("--memo", help="A jotting: on the board, and never served.")] = False,
     path: Paths = None,

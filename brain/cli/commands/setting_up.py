@@ -31,7 +31,7 @@ def setup(
     ] = None,
     agent: Agents = None,
     user: Annotated[bool, typer.Option("--user", help="Connect hosts in your own settings, for all projects.")] = False,
-    detect: Annotated[bool, typer.Option("--detect/--no-agent", help="Connect the hosts that are in use.")] = True,
+    no_agent: Annotated[bool, typer.Option("--no-agent", help="Don't connect the hosts that are in use.")] = False,
     git_hook: Annotated[bool, typer.Option(help="Install the git hooks, if the preset uses them.")] = True,
     import_: Annotated[
         bool | None, typer.Option("--import/--no-import", help="Import the rule files found, without asking.")
@@ -56,7 +56,7 @@ def setup(
     asking = consent if form == "text" and output.at_terminal() else None
     report.take(
         api.connect(project, named, user=user)
-        if named or not detect
+        if named or no_agent
         else api.connect_found(project, report, user=user, ask=asking)
     )
     files = setup_views.some(report.rule_files)

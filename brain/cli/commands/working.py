@@ -16,7 +16,6 @@ Which = Annotated[str | None, typer.Option("--thread", metavar="ID", help="By de
 WhichId = Annotated[str | None, typer.Argument(metavar="ID", help="By default the one for this branch.")]
 OnTask = Annotated[str, typer.Option("--task", help="The thread's task. A new task starts a new thread.")]
 FromHost = Annotated[str | None, typer.Option("--host", help="The agent host that is working on it.")]
-Items = Annotated[list[str] | None, typer.Option(help="Repeatable.")]
 Holder = Annotated[
     str | None, typer.Option("--holder", "--session", metavar="NAME", help="Tells two workers in one worktree apart.")
 ]
@@ -43,7 +42,7 @@ def save(
         list[str] | None, typer.Option(help="With its reason. It goes to the queue. Repeatable.")
     ] = None,
     change: Annotated[list[str] | None, typer.Option(help="By default the uncommitted files. Repeatable.")] = None,
-    finding: Items = None,
+    finding: Annotated[list[str] | None, typer.Option(help="Something learnt. Repeatable.")] = None,
     next_: Annotated[list[str] | None, typer.Option("--next", help="These replace the last ones. Repeatable.")] = None,
     task: OnTask = "",
     id_: Which = None,

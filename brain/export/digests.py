@@ -1,0 +1,37 @@
+"""Keeping a thread's digest in a marked block of its issue file."""
+
+import os
+import re
+from pathlib import Path
+
+from brain import atomic
+from brain.capture.rules.catalogue import Catalogue, is_source
+from brain.capture.rules.tree import Tree
+from brain.export import files
+from brain.model.errors import UsageError
+from brain.store.places import FOLDER, Places
+from brain.work import resuming
+from brain.work.threads import Thread
+
+# Hosts keep skills, commands and agents in hidden folders.
+_STEERS = re.compile(
+    r"(?:^|/)(?:\.(?!issues?/|tickets?/|tasks?/)|skill\.md$|(?:skills|commands|agents|prompts)/)", re.IGNORECASE
+)
+
+
+def write(places: Places, thread: Thread) -> None:
+    name = thread.file or ""
+    file = Path(os.path.realpath(places.repo.path(name)))
+    if not places.repo.holds(file) or file.is_relative_to(places.memory):
+        raise UsageError(f"{name} is outside the work tree, or in {FOLDER}/.", "Name an issue file.")
+    shown = places.shown(file)
+    if _STEERS.search(shown) or is_source(shown) or shown in Catalogue.of(Tree(places.repo)).sources:
+        raise UsageError(f"Agents may read {name} as instructions, and a thread is unreviewed.", "Name an issue file.")
+    if file.is_dir() or file.suffix.lower() not in (".md", ".markdown"):
+        raise UsageError(f"{name} is not a Markdown file.", "Name an issue file.")
+    old = atomic.read(file)
+    new = files.merged(
+        old, name, f"thread-{thread.id}", files.Output(resuming.digest(thread)), "`brain thread` rewrites them"
+    )
+    if new != old:
+        files.put(file, new, places.local)

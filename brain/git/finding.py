@@ -1,0 +1,55 @@
+"""Finding the worktree that holds a folder."""
+
+import os
+import re
+from pathlib import Path
+
+from brain.git.running import git
+from brain.model.errors import BrainError
+
+
+def _plain_root(folder: Path) -> Path | None:
+    """The root of an ordinary repository of the user's own, found without starting git. All else is left to git."""
+    if ".git" in folder.parts or "GIT_CEILING_DIRECTORIES" in os.environ or not hasattr(os, "getuid"):
+        return None
+    for root in (folder, *folder.parents):
+        if os.path.lexists(dot_git := root / ".git"):
+            try:
+                ours = root.stat().st_uid == dot_git.lstat().st_uid == os.getuid() and not dot_git.is_symlink()
+                unusual = re.search(rb"(?i)worktree|bare *= *true|\[include", (dot_git / "config").read_bytes())
+                return root if ours and not unusual and (dot_git / "HEAD").exists() else None
+            except OSError:
+                return None
+        if os.path.lexists(root / "HEAD"):  # perhaps a bare repository
+            return None
+    return None
+
+
+def _leads_to(dot_git: Path, git_dir: Path) -> bool:
+    """A repository can carry a folder that git takes for a git folder, with settings that name commands to run.
+
+    It cannot carry anything called `.git`, so only a folder that one of those leads to is trusted.
+    """
+    named = dot_git.read_bytes().removeprefix(b"gitdir: ").rstrip(b"\r\n") if dot_git.is_file() else b".git"
+    return (dot_git.parent / os.fsdecode(named)).resolve() == git_dir
+
+
+def locate(folder: Path) -> tuple[Path, Path, Path, str]:
+    """Its root, its git folder, the clone's git folder, and the way from the root to the folder."""
+    if not folder.is_dir():
+        raise BrainError(f"{folder} is not a folder.", "Name a folder inside a git repository.")
+    if root := _plain_root(here := folder.resolve()):
+        return root, root / ".git", root / ".git", "".join(f"{part}/" for part in here.relative_to(root).parts)
+    done = git(folder, ["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir", "--show-prefix"])
+    lines = done.stdout.split(b"\n")
+    if done.returncode == 0 and len(lines) > 4:
+        root, git_dir, common_dir = ((folder / os.fsdecode(line)).resolve() for line in lines[:3])
+        if not _leads_to(root / ".git", git_dir):
+            raise BrainError(f"{git_dir} only looks like a git folder.", "Run brain from the repository's root.")
+        return root, git_dir, common_dir, lines[3].decode(errors="replace")
+    error = done.stderr.decode(errors="replace").strip()
+    if "not a git repository" in error:
+        raise BrainError(f"{folder} is not in a git repository.", "Change to one, or run `git init` here.")
+    if "work tree" in error:
+        raise BrainError(f"{folder} has no work tree.", "Run brain in a checkout, outside its .git folder.")
+    raise BrainError(f"git cannot open {folder}: {error}")

@@ -1,0 +1,64 @@
+"""Starting git, unaffected by the hook or the user settings that we run under."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from brain.model.errors import BrainError
+
+if TYPE_CHECKING:
+    import subprocess
+
+# Git sets these for hooks. Inherited, they would point our commands at another repository or index.
+_LOCAL_VARIABLES = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_PREFIX",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_GRAFT_FILE",
+    "GIT_SHALLOW_FILE",
+    "GIT_CONFIG",
+)
+# No optional locks: `git status` would otherwise take the index from under the user's next command.
+# No lazy fetch: a partial clone would otherwise go to the network for old diffs.
+OUR_VARIABLES = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "LC_ALL": "C",
+}
+
+
+_MAX_ARGUMENT = 30_000  # bytes
+
+if os.name == "nt":  # which would otherwise run a `git.exe` in the repository before the real one
+    os.environ.setdefault("NoDefaultCurrentDirectoryInExePath", "1")
+
+
+class GitFailed(BrainError):
+    """A git command exited with an error."""
+
+
+def environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _LOCAL_VARIABLES}
+
+
+def git(folder: Path, args: Iterable[str], stdin: str = "") -> "subprocess.CompletedProcess[bytes]":
+    import subprocess  # a warm read may need no git at all
+
+    argv = [b"git", *(arg.encode("utf-8", "surrogateescape") for arg in args)]
+    if any(b"\0" in arg or len(arg) > _MAX_ARGUMENT for arg in argv):  # from an entry; it names nothing
+        return subprocess.CompletedProcess(argv, 1, b"", b"an argument is too long, or is not text")
+    try:
+        # Git always gets a pipe of its own: under MCP our standard input is the protocol.
+        return subprocess.run(
+            argv, cwd=folder, env=environment() | OUR_VARIABLES, input=stdin.encode(), capture_output=True
+        )
+    except FileNotFoundError:
+        raise BrainError("git is not on PATH.", "Install git, or add it to PATH.") from None
