@@ -12,15 +12,18 @@ from frontmatter.default_handlers import YAMLHandler
 from brain.model.entry import FORMAT_VERSION, NOT_IN_FRONTMATTER, Entry, Kind
 from brain.model.errors import BrainError, require_version
 from brain.model.schema import validate
+from brain.model.text import has_conflict_markers
 
 MAX_NESTING = 20
+MAX_FRONTMATTER = 50_000  # characters; YAML takes hundreds of times its size to read, and longer still to edit
 
 # The base loader keeps every scalar a string: `no` is not False, and `1.10` is not 1.1.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _HANDLER = YAMLHandler(fm_boundary=re.compile(r"^-{3,}[ \t]*$", re.MULTILINE))
 _DEFAULTS = vars(Entry(title=""))
 _DATES = ("created", "expires", "due", "updated")
-_NULLS = ("~", "null", "Null", "NULL")
+_LONGEST_BARE_KEY = 1_000  # bytes; beyond 1,024 YAML wants a `?` before it
+_ESCAPED_IN_YAML = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")  # though not in JSON
 
 
 def split(text: str) -> tuple[str, str]:
@@ -37,6 +40,7 @@ def split(text: str) -> tuple[str, str]:
 
 def load_fields(header: str) -> dict[str, Any]:
     """Frontmatter as strings, lists and mappings."""
+    check_length(header)
     header = _spaced(header)
     try:
         _check_shape(header)
@@ -49,6 +53,11 @@ def load_fields(header: str) -> dict[str, Any]:
     if not isinstance(fields, dict | None):
         raise BrainError("its frontmatter is not a list of `key: value` lines")
     return fields or {}
+
+
+def check_length(header: str) -> None:
+    if len(header.strip()) > MAX_FRONTMATTER:
+        raise BrainError(f"its frontmatter is longer than the limit of {MAX_FRONTMATTER:,} characters")
 
 
 def _spaced(header: str) -> str:
@@ -71,13 +80,12 @@ def _check_shape(header: str) -> None:
 
 def parse(text: str, kind: Kind, stem: str = "") -> Entry:
     """The entry in a file's text. `stem` is its id if it names none."""
-    if re.search(r"(?m)^<{7} ", text) and re.search(r"(?m)^>{7} ", text):
+    if has_conflict_markers(text):
         raise BrainError("it has merge conflict markers")
     header, body = split(text)
     fields = load_fields(header)
     if re.fullmatch(r"[0-9]{1,9}", str(fields.get("version"))):
         require_version(int(fields["version"]), FORMAT_VERSION, "it")
-    fields = {name: value for name, value in fields.items() if name in ("id", "title") or value not in _NULLS}
     entry = validate(fields, kind, body)
     return entry if entry.id else replace(entry, id=re.sub(r"[^\w-]+", "-", stem))
 
@@ -94,13 +102,15 @@ def render(entry: Entry) -> str:
     No YAML library emits this: two people who approve the same candidate must write the same bytes,
     whichever versions they have installed.
     """
-    fields = frontmatter_of(entry).items()
-    return _join(
-        "".join(f"{name}: {value if name in _DATES else _flow(value)}\n" for name, value in fields), entry.body
-    )
+    return _join(_lines(frontmatter_of(entry)), entry.body)
+
+
+def _lines(fields: dict[str, Any]) -> str:
+    return "".join(f"{name}: {value if name in _DATES else _flow(value)}\n" for name, value in fields.items())
 
 
 def _join(header: str, body: str) -> str:
+    check_length(header)
     return f"---\n{header}---\n" + (f"{body}\n" if body else "")
 
 
@@ -109,8 +119,13 @@ def _flow(value: Any) -> str:
         return f"[{', '.join(_scalar(item, inside=True) for item in value)}]"
     if isinstance(value, dict):
         pairs = ((key, _flow(v) if isinstance(v, list) else _scalar(v, inside=True)) for key, v in value.items())
-        return "{" + ", ".join(f"{_scalar(key, inside=True)}: {text}" for key, text in pairs) + "}"
+        return "{" + ", ".join(f"{_key(key)}: {text}" for key, text in pairs) + "}"
     return _scalar(value, inside=False) if isinstance(value, str) else json.dumps(value)
+
+
+def _key(text: str) -> str:
+    key = _scalar(text, inside=True)
+    return f"? {key} " if len(key.encode()) > _LONGEST_BARE_KEY else key
 
 
 def _scalar(text: str, *, inside: bool) -> str:
@@ -118,15 +133,35 @@ def _scalar(text: str, *, inside: bool) -> str:
     retyped = re.fullmatch(
         r"[-+.\d_:eE]+|0[xob]\w+|\d{4}-\d.*|y|n|yes|no|on|off|true|false|null|\.inf|\.nan", text, re.I
     )
-    shape = r"[\w.][\w./*@+-]*" if inside else r"\w(?:(?!: | #).)*(?<![: ])"
+    shape = r"[\w.][\w./*@+-]*" if inside else r"(?!.*(?:: | #))\w.*(?<![: ])"
     bare = re.fullmatch(shape, text) and text.isprintable() and not retyped
-    return text if bare else json.dumps(text, ensure_ascii=False)
+    return text if bare else _ESCAPED_IN_YAML.sub(lambda m: f"\\u{ord(m[0]):04x}", json.dumps(text, ensure_ascii=False))
 
 
 def update(text: str, changes: dict[str, Any], body: str | None = None) -> str:
     """An existing file's text with some fields changed. Other keys, their spelling and comments are kept."""
+    header, old_body = split(text)
+    kept = {name: value for name, value in load_fields(header).items() if name not in changes}
+    wanted = kept | load_fields(_lines({name: value for name, value in changes.items() if value != _DEFAULTS[name]}))
+    by_hand = "Make the change by hand, or write the frontmatter as plain `key: value` lines."
+    # The library that keeps comments is not the one that reads entries, and on rare YAML the two disagree.
+    try:
+        header = _edited(header, changes)
+    except Exception as error:  # it raises many kinds besides its own
+        raise BrainError(f"its frontmatter cannot be edited ({getattr(error, 'problem', error)})", by_hand) from None
+    edited = _join(header, old_body if body is None else body)
+    if _unordered(load_fields(split(edited)[0])) != _unordered(wanted):
+        raise BrainError("its frontmatter cannot be edited without changing what else it says", by_hand)
+    return edited
+
+
+def _unordered(fields: dict[str, Any]) -> dict[str, Any]:
+    """A list with comments keeps its own order."""
+    return {name: set(map(repr, value)) if isinstance(value, list) else value for name, value in fields.items()}
+
+
+def _edited(header: str, changes: dict[str, Any]) -> str:
     from ruamel.yaml import YAML
-    from ruamel.yaml.error import YAMLError
     from ruamel.yaml.resolver import BaseResolver
     from ruamel.yaml.util import load_yaml_guess_indent
 
@@ -138,30 +173,26 @@ def update(text: str, changes: dict[str, Any], body: str | None = None) -> str:
         def __init__(self, version: object = None, loader: object = None) -> None:
             super().__init__(loader)
 
-    header, old_body = split(text)
     editor = YAML()
     editor.Resolver = NoRetyping
     editor.preserve_quotes = True
     editor.width = 1_000_000
-    try:
-        document, indent, offset = load_yaml_guess_indent(_spaced(header).lstrip("\n"), yaml=editor)
-    except YAMLError as error:
-        raise BrainError(f"its frontmatter cannot be edited ({getattr(error, 'problem', error)})") from None
+    document, indent, offset = load_yaml_guess_indent(_spaced(header).lstrip("\n"), yaml=editor)
     editor.indent(sequence=max(indent or 2, (offset or 0) + 2), offset=offset or 0)
     for name, value in changes.items():
         if value == _DEFAULTS[name]:
             document.pop(name, None)
-        elif isinstance(value, list) and isinstance(items := document.get(name), list) and items.ca.items:  # type: ignore[attr-defined]
-            _change_items(items, editor.load(_flow(value)))
+            continue
+        new = editor.load(_lines({name: value}))[name]
+        if isinstance(value, list) and isinstance(items := document.get(name), list) and items.ca.items:  # type: ignore[attr-defined]
+            _change_items(items, new)
         elif name in document:
-            document[name] = editor.load(value if name in _DATES else _flow(value))
+            document[name] = new
         else:
-            document.insert(
-                _place_for(name, list(document), header), name, editor.load(value if name in _DATES else _flow(value))
-            )
+            document.insert(_place_for(name, list(document), header), name, new)
     out = io.StringIO()
     editor.dump(document, out)
-    return _join(out.getvalue(), old_body if body is None else body)
+    return out.getvalue()
 
 
 def _change_items(items: list[str], wanted: list[str]) -> None:

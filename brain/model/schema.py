@@ -9,7 +9,9 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, Validati
 from brain.model.entry import STATES, Entry, Importance, Kind, Status
 from brain.model.errors import BrainError
 from brain.model.paths import tidy
-from brain.model.text import one_line
+from brain.model.text import has_conflict_markers, one_line
+
+_NULLS = ("", "~", "null", "Null", "NULL")
 
 
 def _listed(value: Any) -> Any:
@@ -49,9 +51,16 @@ def _date(value: str) -> str:
 
 def _paths(values: list[str]) -> list[str]:
     try:
-        return list(dict.fromkeys(tidy(value) for value in values if value.strip()))
+        return list(dict.fromkeys(_settled(value) for value in values if value.strip()))
     except BrainError as error:
         raise ValueError(error.message.rstrip(".")) from None
+
+
+def _settled(path: str) -> str:
+    """As it will be read back: tidying `a /` uncovers a space that the next tidying would take off."""
+    while (tidied := tidy(path)) != path:
+        path = tidied
+    return path
 
 
 def _source(value: Any) -> Any:
@@ -98,14 +107,26 @@ class _Fields(BaseModel):
 
 def validate(fields: dict[str, Any], kind: Kind, body: str) -> Entry:
     """An entry from loose fields, or an error that names each bad one. An empty value counts as absent."""
-    given = {name: value for name, value in fields.items() if value not in ("", None)}
+    given = {name: value for name, value in fields.items() if not _absent(name, value)}
     try:
         valid = _Fields.model_validate(given)
     except ValidationError as error:
         raise BrainError("; ".join(map(_describe, error.errors()))) from None
     if valid.state and kind in STATES and valid.state not in STATES[kind]:
         raise BrainError(f"`state`: a {kind} is one of {', '.join(STATES[kind])}")
-    return Entry(**vars(valid), kind=kind, body=body)
+    return Entry(**vars(valid), kind=kind, body=_storable(body))
+
+
+def _absent(name: str, value: Any) -> bool:
+    """A title or an id may be the word `null`."""
+    if name in ("id", "title") or not isinstance(value, str):
+        return value in ("", None)
+    return value.strip() in _NULLS
+
+
+def _storable(body: str) -> str:
+    """Conflict markers that a body only quotes are indented, or its file would be taken for an unfinished merge."""
+    return re.sub(r"(?m)^(?=[<=>]{7})", " ", body) if has_conflict_markers(body) else body
 
 
 def _describe(error: Any) -> str:

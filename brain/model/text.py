@@ -96,6 +96,10 @@ def printable(text: str) -> str:
     return re.sub(f"{_ESCAPES}|{HIDDEN}", "", text)
 
 
+def has_conflict_markers(text: str) -> bool:
+    return bool(re.search(r"(?m)^<{7} ", text) and re.search(r"(?m)^>{7} ", text))
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 
