@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+MAX_NESTING = 100
+
 _TOKEN = re.compile(r'(?s)(?:\s|//[^\n]*|/\*.*?\*/)*+("(?:[^"\\\n]|\\.)*+"|[-+.\w]+|[\[\]{}:,]|\Z)?')
 
 
@@ -33,7 +35,9 @@ def _unexpected(text: str, at: int) -> ValueError:
     return ValueError(f"line {text.count(chr(10), 0, at) + 1} is not valid JSON")
 
 
-def _value(text: str, at: int) -> Node:
+def _value(text: str, at: int, depth: int = 0) -> Node:
+    if depth > MAX_NESTING:
+        raise ValueError(f"it nests deeper than {MAX_NESTING} levels")
     token, start, at = _next(text, at)
     if token not in ("{", "["):
         try:
@@ -42,12 +46,12 @@ def _value(text: str, at: int) -> Node:
             raise _unexpected(text, start) from None
     node, closer = Node(start), "}" if token == "{" else "]"
     while (ahead := _next(text, at))[0] != closer:
-        child = _value(text, at)
+        child = _value(text, at, depth + 1)
         if closer == "}":
             key, colon = child, _next(text, child.end)
             if not isinstance(key.value, str) or colon[0] != ":":
                 raise _unexpected(text, key.start)
-            child = _value(text, colon[2])
+            child = _value(text, colon[2], depth + 1)
             child.key, child.start = key.value, key.start
         node.children.append(child)
         after = _next(text, child.end)
@@ -113,20 +117,31 @@ def remove(text: str, path: Sequence[str], ours: Callable[[Any], bool] | None = 
     nodes = _along(text, path)
     if len(nodes) <= len(path):
         return text
-    if ours is None:
-        parent, doomed, above = nodes[-2], nodes[-1], path[:-1]
-    elif item := next((child for child in nodes[-1].children if ours(child.value)), None):
-        parent, doomed, above = nodes[-1], item, path
-    else:
+    holders = nodes if ours else nodes[:-1]
+    doomed = [child for child in nodes[-1].children if ours(child.value)] if ours else nodes[-1:]
+    if not doomed:
         return text
-    if len(parent.children) == 1 and above:
-        return remove(text, above)
-    before, after = text[: doomed.start].rstrip(), _next(text, doomed.end)
-    if after[0] == ",":
-        text = before + text[doomed.end : after[1]] + text[after[2] :]
-    elif len(parent.children) > 1:
-        _, comma, past = _next(text, parent.children[-2].end)
-        text = before[:comma] + before[past:] + text[doomed.end :]
-    else:
-        text = before + text[doomed.end :]
-    return remove(text, path, ours) if ours else text
+    while len(holders) > 1 and len(doomed) == len(holders[-1].children) and not _hides_another(*holders[-2:]):
+        doomed = [holders.pop()]
+    starts, members = {node.start for node in doomed}, holders[-1].children
+    for number in reversed(range(len(members))):  # so that those before it stay where they are
+        if members[number].start in starts:
+            text = _without(text, members[number], members[number - 1] if number else None)
+    return text
+
+
+def _hides_another(parent: Node, member: Node) -> bool:
+    """Of two with one key the last counts, so taking it out would bring the first into force."""
+    return sum(child.key == member.key for child in parent.children) > 1
+
+
+def _without(text: str, member: Node, previous: Node | None) -> str:
+    before, rest = text[: member.start], text[member.end :]
+    token, start, end = _next(text, member.end)
+    if token == ",":
+        rest = text[member.end : start] + text[end:]
+    elif previous:
+        _, start, end = _next(text, previous.end)
+        before = before[:start] + before[end:]
+    ends_a_comment = "//" in before.rstrip().rpartition("\n")[2] and not re.match(r"[ \t]*\r?\n", rest)
+    return (before if ends_a_comment else before.rstrip()) + rest
