@@ -90,7 +90,7 @@ class Resolver:
         return found
 
     def _java(self, importer: str, text: str) -> list[str]:
-        parts = text.rstrip(";").split()[-1].split(".")
+        parts = text.rstrip("; ").rpartition(" ")[2].split(".")
         if parts[-1] == "*" and (
             folder := next((f for f in self._in_folder if f"/{f}".endswith("/" + "/".join(parts[:-1]))), None)
         ):
@@ -100,4 +100,4 @@ class Resolver:
     def _c(self, importer: str, text: str) -> list[str]:
         name = text.strip('"<>')
         beside = self._first([posixpath.join(posixpath.dirname(importer), name)])
-        return beside or (self._ending(importer, name) if text[0] == '"' or "/" in name else [])
+        return beside or (self._ending(importer, name) if text.startswith('"') or "/" in name else [])

@@ -76,7 +76,10 @@ def read(host: str, name: str, fields: dict[str, Any]) -> Event:
 def _written(arguments: Any) -> dict[str, list[str]]:
     """Each file that a tool uses, with the lines that are new in what it writes there."""
     if isinstance(arguments, str):
-        arguments = json.loads(arguments) if arguments.startswith("{") else {"input": arguments}
+        try:
+            arguments = json.loads(arguments) if arguments.startswith("{") else {"input": arguments}
+        except (ValueError, RecursionError):
+            return {}
     if not isinstance(arguments, dict):
         return {}
     _, *parts = _PATCHED.split(_text(arguments, "command", "input", "patch", "patchText"))
@@ -84,7 +87,10 @@ def _written(arguments: Any) -> dict[str, list[str]]:
         path.strip(): re.findall(r"(?m)^\+(.*)", patch) for path, patch in zip(parts[::2], parts[1::2], strict=True)
     }
     if path := _text(arguments, *_PATH_KEYS):
-        edits = [edit for edit in arguments.get("edits") or [arguments] if isinstance(edit, dict)]
+        listed = arguments.get("edits")
+        edits = (
+            [edit for edit in listed if isinstance(edit, dict)] if listed and isinstance(listed, list) else [arguments]
+        )
         old = {line for edit in edits for line in _text(edit, "old_string", "oldString", "old_str").split("\n")}
         new = (_text(edit, "new_string", "newString", "new_str", "content", "file_text") for edit in edits)
         found[path] = [line for text in new for line in text.split("\n") if line not in old]
