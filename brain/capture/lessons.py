@@ -14,6 +14,7 @@ MARKED = 0.95  # the confidence of what a writer has marked
 WORTH = 0.38  # low enough to miss few lessons; the doubtful ones come last in the queue, and are never safe
 
 _OWN_LESSON = 0.7  # the worth at which one part of a long squashed message stands alone
+_MOST_SQUASHED = 250  # commits read of one squashed message
 _STATED = "its message states a reason"
 _STATED_CONFIDENCE = 0.55
 _SHORT = 300  # characters of prose. The scorer is hard on short messages, so in these a plain reason counts too.
@@ -29,7 +30,7 @@ _RULE = re.compile(r"\b(?:from now on|going forward|all new \w+ (?:must|should))
 _REVERT = re.compile(
     r"""(?:[\w/.-]+: )?revert(?:ed|s)?(?:\([^)]*\))?(?::\s*["']?|\s+["'])(.+?)["'…]?(?: \(#\d+\))*""", re.I
 )
-_REVERTED = re.compile(r"\breverts? (?:commit )?([0-9a-f]{7,64})\b", re.IGNORECASE)
+_REVERTED = re.compile(r"\b(part(?:ial)?ly )?reverts? (?:commit )?([0-9a-f]{7,64})\b", re.IGNORECASE)
 _ABOUT_THE_REVERT = re.compile(
     r"(?:this )?reverts? (?:commit |[\w./-]*#\d|[0-9a-f]{7})[^,]{0,70}?\.?$|.*changes made to [0-9a-f]{7}", re.I
 )
@@ -74,7 +75,7 @@ def read(text: str) -> Reading:
         return Reading([], "it is to be squashed into another commit")
     if tried := reverted_subject(subject):
         return _revert(tried, subject, body)
-    parts = [_inferred(*part) for part in _squashed(body)]
+    parts = [_inferred(*part) for part in _squashed(body)[:_MOST_SQUASHED]]
     several = [lesson for part in parts for lesson in part.lessons]
     if sum(len(lesson.title) + len(lesson.body) + 2 for lesson in several) > gist.LENGTH:
         several = [lesson for lesson in several if lesson.confidence >= _OWN_LESSON]
@@ -82,14 +83,14 @@ def read(text: str) -> Reading:
 
 
 def reverted_subject(subject: str) -> str | None:
-    found = _REVERT.fullmatch(subject)
+    found = _REVERT.fullmatch(subject[: message.MAX_SUBJECT])
     return found[1] if found else None
 
 
 def reverted_commits(text: str) -> list[str]:
     """The hashes, perhaps abbreviated, that a message says it reverts."""
     text = " ".join(text.split())
-    return [m[1] for m in _REVERTED.finditer(text) if not re.search(r"part(?:ial)?ly $", text[: m.start()][-12:], re.I)]
+    return [found[2] for found in _REVERTED.finditer(text) if not found[1]]
 
 
 def marked_lesson(marked: markers.Marked, reason: str) -> Lesson:

@@ -7,21 +7,28 @@ from itertools import pairwise
 from brain.model.words import CJK, STOP_WORDS
 
 BULLET = re.compile(r"\s*(?:[-*+•]|\d{1,2}[.)])\s+")
+# One that is never closed is given up at the next, so that many such are not each followed to the end of the text.
+HTML_COMMENT = r"<!--(?>.*?(?=-->|<!--))-->"
+MAX_SUBJECT = 1_000  # characters read of a subject
 
+_SHAPE_SHOWS_IN = 500  # characters of a line, which are enough to tell a trailer or a log
 _WRAPPED_AT = 60  # the narrowest that people wrap
-_REFERENCE = r"(?:[\w./-]*#\d+|gh-\d+|https?://\S+)"
+_REFERENCE = r"(?:[\w./-]*#\d++|gh-\d++|https?://\S++)"
 _TRAILER = re.compile(
     r"\s*(?:[\w-]+-(?:by|to|id|url|on|in|with|from|session|file|up)|cc|bug|refs?|link|see[- ]also|issue|pr|rig|role"
     r"|fixes|closes|resolves|changelog|release[- ]notes?|test|tested|test plan)\s*:"
     r"|\s*(?:[-*] )?(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|see(?: also)?|related(?: to)?|part of|updates?"
-    rf"|follow[- ]?up (?:to|for|on)|replaces|supersedes):?\s+(?:{_REFERENCE}|[0-9a-f]{{7,40}})(?:[\s,.]|and"
+    rf"|follow[- ]?up (?:to|for|on)|replaces|supersedes):?\s+(?:{_REFERENCE}|[0-9a-f]{{7,40}})(?>[\s,.]|and"
     rf"|{_REFERENCE})*$"
     r"|\s*\(cherry picked from |\W*generated (?:with|by) |\s*This reverts commit [0-9a-f]+\.?\s*$",
     re.IGNORECASE,
 )
+_SET_ASIDE = re.compile(
+    rf"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1[ \t]*$|\Z)|{HTML_COMMENT}|<details>(?>.*?(?=</?details>))</details>"
+)
 _NOT_PROSE = re.compile(
     r"\s*(?:[-*+]\s+\[[ xX]\]|\||\$ |[-=_*~]{3,}\s*$|(?:[-*] )?<?https?://\S+\s*$|\[\^?\w+\]:? ?http|!\["
-    r"|</?\w+[^>]*>\s*$)"
+    r"|</?\w[^>]*>\s*$)"
 )
 _LOG = re.compile(
     r"\s*(?:at \S+[ (].*:\d+|File \".*line \d+|#\d+ +0x|==\d+==|Traceback |\S+\.\w+:\d+(?::\d+)?:? "
@@ -48,7 +55,7 @@ class Sentence:
 
 
 def is_trailer(line: str) -> bool:
-    return bool(_TRAILER.match(line))
+    return bool(_TRAILER.match(line[:_SHAPE_SHOWS_IN]))
 
 
 def unwrap(lines: list[str]) -> str:
@@ -95,7 +102,7 @@ def _stopped(lines: list[str]) -> list[str]:
 
 
 def prose(body: str) -> list[Sentence]:
-    body = re.sub(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1[ \t]*$|\Z)|<!--.*?-->|<details>.*?</details>", "", body)
+    body = _SET_ASIDE.sub("", body)
     found: list[Sentence] = []
     heading = ""
     block: list[str] = []
@@ -106,7 +113,9 @@ def prose(body: str) -> list[Sentence]:
         lines = [line for line in (line.lstrip("> \t") for line in block) if line.strip()]
         if block and not _ROUTINE_SECTION.match(heading) and (not set_off or _reads_as_prose(lines)):
             number = found[-1].paragraph + 1 if found else 0
-            text = re.sub(r"\[([^\]]+)\]\(https?://[^)\s]+\)", r"\1", " ".join(unwrap(_stopped(lines)).split()))
+            text = re.sub(
+                r"\[([^\[\]]+)\]\(https?://[^)\s]{1,2000}+\)", r"\1", " ".join(unwrap(_stopped(lines)).split())
+            )
             found.extend(
                 Sentence(said, number, listed, heading) for said in sentences(text) if re.search(r"\w\w", said)
             )
@@ -120,7 +129,8 @@ def prose(body: str) -> list[Sentence]:
             and len(block[-1]) > 50
             and not line[:1].isupper()
         )
-        if not line.strip() or _NOT_PROSE.match(line) or (not continues and (is_trailer(line) or _LOG.match(line))):
+        aside = not continues and (is_trailer(line) or _LOG.match(line[:_SHAPE_SHOWS_IN]))
+        if not line.strip() or _NOT_PROSE.match(line) or aside:
             close()
             listed = False
         elif (title := _HEADING.match(line)) and not continues:
@@ -140,16 +150,16 @@ def prose(body: str) -> list[Sentence]:
 
 def split(message: str) -> tuple[str, str]:
     """A message's subject and body. A merged pull request's subject is its title."""
-    subject, _, body = message.partition("\n")
+    subject, _, body = message.lstrip().partition("\n")
     if subject.startswith("Merge pull request #") and body.strip():
         subject, _, body = body.strip().partition("\n")
-    return subject.strip(), body
+    return subject.strip()[:MAX_SUBJECT], body
 
 
 def bare_subject(subject: str) -> str:
     """A subject without its conventional-commit type and its pull-request or issue numbers."""
     types = "feat|fix|chore|docs|refactor|perf|test|build|ci|style"
-    bare = re.sub(rf"^(?:{types})(?:\([^)]*\))?!?:\s*", "", subject, flags=re.IGNORECASE)
-    bare = re.sub(r"(?:\s*\((?:[\w -]*#\d+|[A-Za-z]+-[\w.]*\d[\w.]*)\))+$", "", bare)
+    bare = re.sub(rf"^(?:{types})(?:\([^)]*\))?!?:\s*", "", subject[:MAX_SUBJECT], flags=re.IGNORECASE)
+    bare = re.sub(r"(?<!\s)(?:\s*\((?:[\w -]*#\d+|[A-Za-z]+-(?=[\w.]*\d)[\w.]++)\))+$", "", bare)
     bare = re.sub(r"(?i)[.,;] (?:fix(?:es)?|closes?|resolves?|see|refs?) #\d+\.?$", "", bare)
     return bare.strip().rstrip(".") or subject

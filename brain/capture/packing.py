@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from brain.capture.message import is_open
 from brain.model.text import shorten
@@ -12,6 +13,7 @@ _BESIDE_THE_POINT = 0.006  # of the best sentence's value: below this a sentence
 _SURE = 1.3  # prefers one likely sentence to several unlikely ones
 _LONG = 110  # characters; a shorter sentence is taken whole or not at all
 _WHOLE_IS_BETTER = 0.95
+_MOST_JOINTS = 12  # at which one sentence may be cut; each is tried with every packing so far
 
 LEANS_BACK = re.compile(
     r"(?:this(?! (?:commit|patch|change|pr|cl)\b)|that|these|those|it(?! (?:turn|seem|appear|look))|they|however|but"
@@ -27,9 +29,9 @@ _OPENING_WORDS = STOP_WORDS | {"otherwise", "however", "without", "only", "now",
 _LOST_ITS_END = re.compile(r"\b(?:in|at|by|from|of|the|see):?$")
 # References to other places, which an entry's reader cannot use.
 _POINTER = re.compile(
-    r" ?\((?:see|cf\.|commit)[ ,][^()]*\)| ?\((?:[\w/]*#\d+[, ]*|https?://[^\s()]+)+\)| ?\[\^?\d\](?=[ .,]|$)"
+    r" ?\((?:see|cf\.|commit)[ ,][^()]*\)| ?\((?>[\w/]*#\d+[, ]*|https?://[^\s()]+)+\)| ?\[\^?\d\](?=[ .,]|$)"
     r"""|(?<=[0-9a-f]{7}) \((?:[^()]+, \d{4}-\d\d-\d\d|"[^"]+")\)|,? \(?(?:see(?: also)?)?:?$"""
-    r"|(?:, (?:see|as) [^,]{0,40}|[, ]+(?:at|here|like this|as follows|for example|e\.g\.)):$",
+    r"|(?:, (?:see|as) [^,]{0,40}|[, ]{1,3}(?:at|here|like this|as follows|for example|e\.g\.)):$",
     re.IGNORECASE,
 )
 _ISSUE_URL = re.compile(r"https://github\.com/[\w.-]+/([\w.-]+)/(?:issues|pull)/(\d+)(?:#[\w-]+)?")
@@ -93,7 +95,7 @@ def _wordings(sentence: str, room: int) -> Iterator[tuple[str, float]]:
     plain = _ASIDE.sub("", whole)
     kept = 1 - (1 - len(plain) / len(whole)) * 0.55  # the point is less often in brackets
     yield _closed(plain), kept * 0.99
-    for joint in _JOINT.finditer(plain):
+    for joint in islice(_JOINT.finditer(plain), _MOST_JOINTS):
         head, tail = plain[: joint.start()], plain[joint.end() :]
         if is_open(head) or min(len(head), len(tail)) < 25:
             continue

@@ -35,6 +35,9 @@ _FOR_NOW = re.compile(r"\b(?:for now|yet|this time|right now|just this|today)\b|
 _ABOUT_MEMORY = re.compile(
     r"(?-i:\[[0-9a-hjkmnp-tv-z]{8}\])|\b(?:repository|project|brain)(?:'s)? memory\b|\.brain/", re.IGNORECASE
 )
+_SETTLED = re.compile(
+    rf"{wording.DECIDED.pattern}|\broot cause\b|\b(?:use|using)\b.{{3,60}}\b(?:instead of|rather than)\b|决定", re.I
+)
 _NARRATION = re.compile(
     r"(?:let me|let's (?:check|see|look|try|run)|now |next,? |I(?:'ll| will| need to) (?:check|look|read"
     r"|run|try|search))",
@@ -88,11 +91,8 @@ def _explains(sentence: str) -> bool:
 
 def _decisions(turn: Turn) -> list[Lesson]:
     """Agents narrate every step, so only what is called a decision or a root cause counts."""
-    settled = re.compile(
-        rf"{wording.DECIDED.pattern}|\broot cause\b|\b(?:use|using)\b.{{3,60}}\b(?:instead of|rather than)\b|决定", re.I
-    )
     return [
         replace(point, reason=f"the {turn.speaker} stated a {point.kind} and its reason", confidence=0.6)
         for point in text.points(message.prose(turn.text))
-        if settled.search(point.quote) and not _NARRATION.match(point.quote)
+        if _SETTLED.search(point.quote) and not _NARRATION.match(point.quote)
     ]

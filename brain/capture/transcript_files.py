@@ -16,7 +16,7 @@ _ROW_TYPES = {"user", "assistant", "summary", "system", "session_meta", "event_m
 _HEAD = 50  # rows in which a transcript shows what it is and where it ran
 
 # Hosts put hooks' output, commands' output and rule files into the user's turn, inside tags.
-_INJECTED = re.compile(r"(?s)<([a-z]+(?:[-_][a-z]+)+|INSTRUCTIONS)\b[^>]*>.*?(?:</\1>|\Z)")
+_INJECTED = re.compile(r"(?s)<([a-z]+(?:[-_][a-z]+){1,9}|INSTRUCTIONS)\b[^<>]*>.*?(?:</\1>|\Z)")
 _NOT_TYPED = (
     "# AGENTS.md instructions",
     "[Request interrupted",

@@ -37,6 +37,7 @@ TRAP = re.compile(
     r"|watch out|(?:be )?careful|heads[- ]up|(?:not|\w+n't) \w+-safe)\b",
     re.IGNORECASE,
 )
+JOINT = re.compile(r",? (?:because|since|so that|otherwise)\b|, (?:so|as|which) |[;:] | [-—–]+ | \(|[，；]")
 
 
 def kind_of(text: str, default: Kind) -> Kind:
@@ -58,8 +59,6 @@ def title_and_body(text: str) -> tuple[str, str]:
     first = sentences(text.partition("\n")[0])[0]
     if len(first) <= TITLE_LENGTH:
         return one_line(first).rstrip(".:。") or first, text[len(first) :].strip()
-    clauses = re.finditer(
-        r",? (?:because|since|so that|otherwise)\b|, (?:so|as|which) |[;:] | [-—–]+ | \(|[，；]", first
-    )
+    clauses = JOINT.finditer(first)
     end = next((clause.start() for clause in clauses if 20 <= clause.start() <= TITLE_LENGTH), None)
     return shorten(first[:end], TITLE_LENGTH), text

@@ -3,7 +3,11 @@
 import re
 
 JSON_KEY = "brain_export"
-_BLOCK = r"(?ms)^<!-- brain:begin {name}\b[^\n]*-->[ \t]*\r?$.*?^<!-- brain:end {name} -->[ \t]*(?:\r?\n|\Z)"
+_BLOCK = (
+    r"(?ms)^<!-- brain:begin {name}\b[^\n]*-->[ \t]*\r?$"
+    r"(?>.*?(?=^<!-- brain:(?:begin {name} |end {name} -->)))"  # no further than the next mark
+    r"<!-- brain:end {name} -->[ \t]*(?:\r?\n|\Z)"
+)
 
 
 def block(name: str, text: str, how: str) -> str:

@@ -6,10 +6,14 @@ from collections import Counter
 
 REDACTED = "[REDACTED]"
 
+# A search for a key's end, or a token's, stops where another begins: else each of many would scan all the rest.
+_KEY_BEGINS = r"-----BEGIN [A-Z ]{0,40}PRIVATE KEY[A-Z ]{0,40}-----"
+PRIVATE_KEY = _KEY_BEGINS + r"(?>[\s\S]{0,20000}?(?=-----END |" + _KEY_BEGINS + r"))-----END [A-Z ]*-----"
 _FORMATS = re.compile(
     "|".join(
         (
-            r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[\s\S]{0,20000}?-----END [A-Z ]*-----|(?:\s+[\w+/=]{16,})+)",
+            PRIVATE_KEY,
+            _KEY_BEGINS + r"(?:\s+[\w+/=]{16,})+",
             r"(?<![A-Z0-9])(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b",  # AWS
             r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}",
             r"\bgl(?:pat|rt|dt|ptt)-[\w-]{20,}",  # GitLab
@@ -22,7 +26,7 @@ _FORMATS = re.compile(
             r"\bpypi-Ag[\w-]{30,}|\bdckr_pat_[\w-]{20,}|\bhv[sb]\.[\w-]{24,}|\bdapi[0-9a-f]{32}\b",
             r"\bSG\.[\w-]{16,}\.[\w-]{16,}|\bSK[0-9a-f]{32}\b|\b\d{8,10}:AA[\w-]{33}",  # SendGrid, Twilio, Telegram
             r"\bAGE-SECRET-KEY-1[A-Z0-9]{50,}",
-            r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",  # JSON web tokens
+            r"\beyJ(?>[\w-]{8,}?(?=\.|-eyJ))\.[\w-]{8,}\.[\w-]*",  # JSON web tokens
         )
     )
 )
