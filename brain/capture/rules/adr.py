@@ -15,13 +15,14 @@ from brain.model.entry import Entry, Status
 from brain.model.text import shorten
 
 _FACT = re.compile(
-    r"[-*\s]*\**(status|date|deciders|decision-makers|authors?|tags|consulted|informed)\**:\**\s*(.*)", re.I
+    r"[-*\s]*(status|date|deciders|decision-makers|authors?|tags|consulted|informed)\**:\**\s*(.*)", re.I
 )
 _NUMBER = re.compile(r"(?:adr[-_ ]?)?0*(\d{1,5})(?!\d|-\d\d-\d\d)", re.IGNORECASE)
 _RELATION = re.compile(
     r"(?i)\b(super[sc]eded by|replaced by|super[sc]edes|replaces|amend(?:s|ed by)|relates to)\b\W{0,3}?"
     r"((?:,? *(?:and )?(?:\[[^\[\]]*\]\([^)]*\)|(?:ADR)?[- #]?\d+))+)"
 )
+_STATUS = 5_000  # characters of a status that are read
 _STATES: dict[str, tuple[str | None, Status]] = {
     r"super[sc]eded(?! by \W*$)|replaced by": ("accepted", "superseded"),
     "deprecated|obsolete|withdrawn|retired": ("accepted", "retired"),
@@ -53,7 +54,7 @@ def read(path: str, fields: dict[str, Any], blocks: list[Block]) -> Record | Non
     title = plain(blocks[0].text) if named else header.text_of(fields.get("title")) or stem.replace("-", " ")
     facts = {name: ", ".join(header.listed(value)) for name, value in fields.items()}
     parts = _parts(blocks[named:], facts)
-    status = " ".join([facts.get("status", ""), joined(parts.pop("status", [])[1:])])
+    status = " ".join([facts.get("status", ""), joined(parts.pop("status", [])[1:])])[:_STATUS]
     date = facts.get("date") or joined(parts.pop("date", [])[1:]) or stem
     outcome = next((name for name in parts if re.fullmatch(r"decisions?(?: outcome)?|outcome|resolution", name)), None)
     decided = joined(parts.pop(outcome)[1:]) if outcome is not None else ""
@@ -106,7 +107,7 @@ def _rejected(parts: dict[str, list[Block]], decided: str) -> str:
     options = [plain(block.text) for block in blocks if block.type == "heading"] or [
         plain(item.text.partition("\n")[0]) for block in blocks if block.type == "list" for item in block.children
     ]
-    chosen = re.search(r"(?i)chosen option\W*(.+?)(?:\W*because|$)", plain(decided.partition("\n")[0]))
+    chosen = re.search(r"(?i)chosen option\W*(.+?)(?:\W{0,9}because|$)", plain(decided.partition("\n")[0])[:2000])
     if options and chosen:
         options.remove(max(options, key=lambda option: fuzz.ratio(option.lower(), chosen[1].lower())))
     elif "alternative" not in name:
@@ -116,7 +117,7 @@ def _rejected(parts: dict[str, list[Block]], decided: str) -> str:
 
 def _links(path: str, text: str) -> dict[str, list[str]]:
     links: dict[str, list[str]] = {}
-    for words, targets in _RELATION.findall(text):
+    for words, targets in _RELATION.findall(text[:_STATUS]):
         replaces = re.match(r"(?i)super|replace", words)
         relation = "relates_to" if not replaces else "superseded_by" if words.lower().endswith("by") else "supersedes"
         for file, number in re.findall(r"\[[^\[\]]*\]\(([^)#]*)[^)]*\)|0*(\d+)", targets):

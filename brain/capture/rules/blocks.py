@@ -6,22 +6,27 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-from brain.capture.message import BULLET, unwrap
+from brain.capture.message import BULLET, HTML_COMMENT, unwrap
 from brain.model import marks
-from brain.model.secrets import redact
-from brain.model.text import printable
+from brain.model.errors import BrainError
+from brain.model.secrets import PRIVATE_KEY, redact
+from brain.model.text import printable, shorten
 
 Type = Literal["heading", "text", "list", "item", "table", "row", "code", "quote"]
 LABEL_LEVEL = 7  # of a line that only acts as a heading
+# A file's size says little about its cost: pictures are dropped at once, while a table's cell is a byte or two.
+MAX_TEXT = 500_000  # characters, without comments and pictures
+MAX_LINES = 50_000
+MAX_BLOCKS = 20_000
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["reference", "inline"])
-_FENCE = r"^[ \t]*(?P<fence>`{3,}|~{3,})[^`\n]*\n.*?(?:^[ \t]*(?P=fence)[`~]*[ \t]*$|\Z)"
-_HIDDEN = re.compile(
-    rf"(?ms)(?P<code>{_FENCE}|`[^`\n]+`)|<!--(?:(?!<!--).)*?-->|\[?!\[[^\[\]\n]*\]\([^)\n]*\)(?:\]\([^)\n]*\))?"
-)
-_TAG = re.compile(r"\s*<(/?)([A-Za-z][\w -]*?)(?: +[\w-]+=[^>]*)?/?>\s*")
+_FENCE = r"^[ \t]*(?P<fence>`{3,}+|~{3,}+)[^`\n]*\n.*?(?:^[ \t]*(?P=fence)[`~]*[ \t]*$|\Z)"
+_TARGET = r"\((?>[^)\n]*?(?=\)|\]\())\)"  # of a link; one that is never closed is given up at the next
+_HIDDEN = re.compile(rf"(?ms)(?P<code>{_FENCE}|`[^`\n]+`)|{HTML_COMMENT}|\[?!\[[^\[\]\n]*\]{_TARGET}(?:\]{_TARGET})?")
+_TAG = re.compile(r"\s*<(/?)([A-Za-z][\w -]{0,100}?)(?: +[\w-]+=[^>]*+)?/?>\s*")
 _ELEMENT = re.compile(r"\s*<([A-Za-z][\w-]*)(?: [^>]*)?>(.+)</\1>\s*")
 _HTML = frozenset("details summary div p br hr img a center sub sup span table tr td ul ol li picture source".split())
 _END = "\ue000"  # the text of a heading that only closes a section
@@ -42,18 +47,54 @@ class Block:
 def visible(text: str) -> str:
     """The text without secrets, comments, pictures or our own exports. Every line keeps its number."""
     text = printable(marks.blanked(text)).replace("\xa0", " ")
+    if text.count("\n") > MAX_LINES:
+        raise BrainError(f"It has more than the limit of {MAX_LINES:,} lines.")
     text = "\n".join(line.rstrip() for line in text.split("\n"))
     text = _HIDDEN.sub(lambda found: found["code"] or "\n" * found[0].count("\n"), text)
+    check_length(text)
     # A private key spans lines, which redaction would otherwise join.
-    keys = r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY.{0,20000}?-----END [A-Z ]*-----"
-    return redact(re.sub(keys, lambda key: redact(key[0]) + "\n" * key[0].count("\n"), text))
+    return redact(re.sub(PRIVATE_KEY, lambda key: redact(key[0]) + "\n" * key[0].count("\n"), text))
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_TEXT:
+        raise BrainError(f"It has more than the limit of {MAX_TEXT:,} characters of text.")
 
 
 def parse(text: str) -> list[Block]:
     """`text` is what `visible` gives."""
     lines, levels = _sectioned(text.split("\n"))
-    found = _children(SyntaxTreeNode(_PARSER.parse("\n".join(lines))), lines)
+    found = _children(SyntaxTreeNode(_tokens("\n".join(lines))), lines)
     return [replace(block, level=levels[block.first]) if block.first in levels else block for block in found]
+
+
+class _Tokens(list[Token]):
+    """Stops the parser when it has found too much, before that has taken the memory."""
+
+    blocks = 0
+
+    def append(self, token: Token) -> None:
+        self.blocks += token.nesting >= 0 and token.type != "inline"
+        if self.blocks > MAX_BLOCKS:
+            raise BrainError(f"It has more than the limit of {MAX_BLOCKS:,} paragraphs, items and table cells.")
+        super().append(token)
+
+
+def _tokens(text: str) -> list[Token]:
+    """With each list that was indented, and so is code to a parser, as a list."""
+    parsed = _Tokens()
+    _PARSER.block.parse(text, _PARSER, {}, parsed)
+    found = []
+    for token in list(parsed):
+        if token.type != "code_block" or not token.map or not BULLET.match(token.content):
+            found.append(token)
+            continue
+        known = len(parsed)
+        _PARSER.block.parse(textwrap.dedent(token.content), _PARSER, {}, parsed)
+        for inner in parsed[known:]:
+            inner.map = inner.map and [line + token.map[0] for line in inner.map]
+            found.append(inner)
+    return found
 
 
 def _sectioned(lines: list[str]) -> tuple[list[str], dict[int, int]]:
@@ -65,8 +106,8 @@ def _sectioned(lines: list[str]) -> tuple[list[str], dict[int, int]]:
     for number, line in enumerate(lines):
         line = re.sub(r"^[ \t]+", lambda indent: indent[0].expandtabs(4), line)
         if open_tags:
-            line = re.sub(rf"^ {{0,{open_tags[-1][1]}}}", "", line)
-        mark = re.match(r"\s*(`{3,}|~{3,})(?!.*`)", line)
+            line = line[min(open_tags[-1][1], len(line) - len(line.lstrip(" "))) :]
+        mark = re.match(r"\s*(`{3,}+|~{3,}+)(?!.*`)", line)
         if mark and (not fence or mark[1].startswith(fence)):
             fence = "" if fence else mark[1]
         elif fence:
@@ -109,9 +150,6 @@ def _blocks(node: SyntaxTreeNode, lines: list[str]) -> list[Block]:
         if node.type == "heading" and not underlined:
             return [Block("heading", text, *at, level=int(node.tag[1]))]
         return [Block("text", text, *at, lines=[line.strip() for line in said])]
-    if node.type == "code_block" and BULLET.match(node.content):  # a list that was indented
-        shifted = [""] * start + textwrap.dedent(node.content).split("\n")
-        return _children(SyntaxTreeNode(_PARSER.parse("\n".join(shifted))), shifted)
     if node.type in ("fence", "code_block"):
         fence, info = (node.markup, node.info) if node.type == "fence" else ("```", "")
         return [Block("code", f"{fence}{info}\n{node.content.rstrip()}\n{fence}", *at)] if node.content.strip() else []
@@ -137,6 +175,11 @@ def _row(node: SyntaxTreeNode) -> Block:
     return Block("row", "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |", line, line, lines=cells)
 
 
+def column_names(table: Block) -> list[str]:
+    """Short enough to repeat with each row."""
+    return [shorten(name, 200) for name in table.children[0].lines]
+
+
 def as_list(items: list[Block], start: int | None = None) -> str:
     marked = (("- " if start is None else f"{start + n}. ", item.text) for n, item in enumerate(items))
     return "\n".join(mark + textwrap.indent(text, " " * len(mark))[len(mark) :] for mark, text in marked)
@@ -157,7 +200,7 @@ def closes_a_section(block: Block) -> bool:
 
 def plain(text: str) -> str:
     """One line without emphasis, link targets or leading ornaments. Code keeps its backticks."""
-    text = re.sub(r"\[([^\[\]]+)\]\([^)]*\)", r"\1", " ".join(text.split()))
-    text = re.sub(r"</?a(?: [^>]*)?>| ?\{#[\w-]+\}", "", text)
+    text = re.sub(rf"\[([^\[\]]+)\]{_TARGET}", r"\1", " ".join(text.split()))
+    text = re.sub(r"</?a(?: [^<>]*)?>| ?\{#[\w-]+\}", "", text)
     text = re.sub(r"(`[^`]*`)|\*\*|(?<!\w)__(?=\w+ )|(?<=\w)__(?=[ :]|$)(?<!__init__)", lambda m: m[1] or "", text)
     return re.sub(r"^(?:\[[ xX]\] |[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]+ ?)", "", text).strip()

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from brain.capture.message import HTML_COMMENT
 from brain.capture.rules.tree import Tree
 from brain.model import marks
 from brain.model.errors import BrainError
@@ -30,8 +31,8 @@ _ADR = re.compile(
 _GLOSSARY = re.compile(r"(?:^|/)(?:glossary|terminology|ubiquitous[-_]language)\.(?:md|mdx|txt|rst)$", re.IGNORECASE)
 _NOT_OURS = re.compile(r"(?:^|/)(?:node_modules|vendor|third[-_]party|testdata|(?:__)?fixtures(?:__)?|\.brain[^/]*)/")
 _TEMPLATE = re.compile(r"(?:^|[/_-])template\.\w+$", re.IGNORECASE)
-_IMPORT = re.compile(r"(?<![\w`@/])@((?:~|\.{1,2})?/?[\w.-]+(?:/[\w.-]+)*)")
-_CODE = re.compile(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`|<!--(?:(?!<!--).)*?-->")
+_IMPORT = re.compile(r"(?<![\w`@/])@((?:~|\.{1,2})?/?[\w.-]{1,255}(?:/[\w.-]{1,255}){0,50})")
+_CODE = re.compile(rf"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`|{HTML_COMMENT}")
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ from brain.model.entry import Entry, Importance, Kind
 from brain.model.text import shorten
 
 _CONTEXT_LENGTH = 50
-_JOINT = re.compile(r",? (?:because|since|so that|otherwise)\b|, (?:so|as|which) |[;:] | [-—–]+ | \(|[，；]")
 _UNFINISHED = re.compile(r"(?:^|: )(?:if|when|for|during|before|after)\b[^,]*$|, if [^,]*$", re.IGNORECASE)
 _KIND_OF_HEADING: dict[Kind, str] = {
     "gotcha": r"gotchas?|pitfalls?|caveats?|traps?|footguns?|quirks?|known (?:issues|bugs|problems)|troubleshooting"
@@ -32,7 +31,7 @@ def quote_of(rule: Rule) -> str:
     ]
     # A few words mean something only under their heading, and may stand under several.
     context = negative or (rule.headings[-1:] if cues.length(rule.text) < 4 and not cues.is_rule(rule.text) else [])
-    text = re.sub(r"(?m)^\s*(?:[-*+]|\d+[.)]) +", "", rule.text)
+    text = re.sub(r"(?m)^[^\S\n]*(?:[-*+]|\d+[.)]) +", "", rule.text)
     return "\n".join(filter(None, [*context, rule.lead, text]))
 
 
@@ -63,7 +62,7 @@ def _statement(text: str) -> str:
         return ""
     first = sentences(opening)[0].rstrip(".:。：") or opening
     # A label alone, or a condition without what follows from it, would be no title.
-    cuts = [first[: joint.start()] for joint in _JOINT.finditer(first[: wording.TITLE_LENGTH])]
+    cuts = [first[: joint.start()] for joint in wording.JOINT.finditer(first[: wording.TITLE_LENGTH])]
     whole = [cut for cut in cuts if len(cut) > 45 and not is_open(cut) and not _UNFINISHED.search(cut)]
     return shorten(whole[-1] if whole and len(first) > wording.TITLE_LENGTH else first, wording.TITLE_LENGTH)
 

@@ -31,7 +31,7 @@ class Files:
             try:
                 self._read[source.path] = [self.screen(rule) for rule in sources.read(self.tree, source)]
             except BrainError as error:
-                reason = f"{error.message.removeprefix(source.path).strip()} {error.hint}".strip()
+                reason = f"{error.message.removeprefix(source.path).removeprefix('It ').strip()} {error.hint}".strip()
                 self._read[source.path], self.problems[source.path] = [], Problem(source.path, reason)
         return self._read[source.path]
 

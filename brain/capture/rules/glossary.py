@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from brain.capture.rules import cues
-from brain.capture.rules.blocks import Block, joined, plain
+from brain.capture.rules.blocks import Block, column_names, joined, plain
+from brain.capture.rules.rule import MAX_RULES
 from brain.capture.rules.splitting import Section
 from brain.model.entry import Entry
 
@@ -22,7 +24,8 @@ Term = tuple[Entry, int, int]
 def terms_in(section: Section) -> list[Term]:
     """Empty where it defines nothing."""
     heading = section.headings[-1] if section.headings else ""
-    found = [term for block in section.blocks for term in _defined(block)]
+    every = (term for block in section.blocks for term in _defined(block))
+    found = list(islice(every, MAX_RULES + 1))  # enough for the file to be refused
     # A heading is the word itself, unless it only groups definitions, as a letter of the alphabet does.
     is_word = section.heading and section.blocks and len(heading) > 1 and not HEADING.search(heading)
     if section.heading and is_word and not (found and found[0][1] == section.blocks[0].first and len(found) > 1):
@@ -32,7 +35,7 @@ def terms_in(section: Section) -> list[Term]:
 
 def _defined(block: Block) -> Iterator[Term]:
     if block.type == "table":
-        names = [plain(name) for name in block.children[0].lines]
+        names = [plain(name) for name in column_names(block)]
         for row in block.children[1:]:
             word, *cells = row.lines
             said = [cell if n == 1 else f"{names[n]}: {cell}" for n, cell in enumerate(cells, 1) if cell]
@@ -49,7 +52,7 @@ def _defined(block: Block) -> Iterator[Term]:
 
 def _definition(text: str) -> tuple[str, str] | None:
     found = _DEFINITION.fullmatch(text)
-    return (found[1], found[2]) if found and 0 < cues.length(re.sub(r"\(.*\)", "", found[1])) <= 5 else None
+    return (found[1], found[2]) if found and 0 < cues.length(re.sub(r"\(.*\)", "", found[1][:500])) <= 5 else None
 
 
 def _term(name: str, meaning: str) -> Entry:

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from brain.model.entry_format import load_fields
+from brain.model.entry_format import check_length, load_fields
 from brain.model.errors import BrainError
 from brain.model.paths import tidy
 
@@ -18,13 +18,14 @@ def split(text: str) -> tuple[dict[str, Any], str]:
     """The fields by their lower-case names, and the text with empty lines in their place."""
     found = _FRONTMATTER.match(text)
     header = (found[1] or "") if found else ""
-    said = [line for line in header.split("\n") if line.strip() and not line.startswith("#")]
-    if not found or (header.strip() and not (said and _KEY.match(said[0].strip()))):  # only text between two rules
+    first = re.search(r"(?m)^(?!#)[^\S\n]*(\S.*)", header)
+    if not found or (header.strip() and not (first and _KEY.match(first[1]))):  # only text between two rules
         return {}, text
+    check_length(header)
     try:
         fields = load_fields(header)
     except BrainError:
-        fields = _line_by_line(said)
+        fields = _line_by_line([line for line in header.split("\n") if line.strip() and not line.startswith("#")])
     rest = "\n" * found[0].count("\n") + text[found.end() :]
     return {str(name).lower(): value for name, value in fields.items()}, rest
 
@@ -73,7 +74,7 @@ def inside(paths: list[str]) -> list[str]:
 
 def globs(fields: dict[str, Any]) -> list[str]:
     """Empty where the file applies everywhere. We have no way to leave files out, so `!pattern` is dropped."""
-    given = [re.sub(r"\s+#.*", "", glob) for key in _GLOB_KEYS for glob in listed(fields.get(key))]
+    given = [re.sub(r"\s#.*", "", glob) for key in _GLOB_KEYS for glob in listed(fields.get(key))]
     found = inside([glob for glob in given if not glob.startswith("!")])
     return [] if any(glob in _EVERYTHING for glob in found) else found
 

@@ -21,7 +21,7 @@ def is_json(text: str) -> bool:
 
 def rules_in(text: str, path: str) -> list[Rule]:
     # People leave comments and trailing commas in these.
-    strict = re.sub(r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|,(?=\s*[}\]])', lambda found: found[1] or "", text)
+    strict = re.sub(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|,(?=\s*[}\]])', lambda found: found[1] or "", text)
     try:
         data = json.loads(strict, strict=False)
         found = [] if isinstance(data, dict) and marks.JSON_KEY in data else list(_walk(data, []))

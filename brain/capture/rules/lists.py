@@ -5,7 +5,7 @@ from dataclasses import replace
 from statistics import median
 
 from brain.capture.rules import cues
-from brain.capture.rules.blocks import Block, joined, plain
+from brain.capture.rules.blocks import Block, column_names, joined, plain
 from brain.capture.rules.rule import Rule
 
 _FRAGMENT = 5  # words, at or under which an item says nothing alone
@@ -71,7 +71,7 @@ def is_whole(block: Block, lead: str) -> bool:
 def rules_in(block: Block, headings: list[str], lead: str) -> list[Rule]:
     """Each item or row, with those after it that only qualify it."""
     if block.type == "table":
-        names = block.children[0].lines
+        names = column_names(block)
         return [
             Rule(_row(names, row.lines), row.first, row.last, headings, lead, listed=True) for row in block.children[1:]
         ]

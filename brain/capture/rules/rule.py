@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, replace
 
 from brain.capture.rules.blocks import Block
 
+MAX_RULES = 2_000  # in one file
+
 
 @dataclass(frozen=True)
 class Rule:

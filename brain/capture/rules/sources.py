@@ -7,35 +7,37 @@ from typing import Any
 
 from brain.capture.rules import adr, blocks, cues, drafting, glossary, header, json_rules, splitting
 from brain.capture.rules.catalogue import Source
-from brain.capture.rules.rule import Rule
+from brain.capture.rules.rule import MAX_RULES, Rule
 from brain.capture.rules.tree import Tree
 from brain.model import marks
 from brain.model.candidate import Candidate, id_for
 from brain.model.dates import utc_date
 from brain.model.entry import Entry, line_range
 from brain.model.errors import BrainError
-from brain.model.text import shorten
+from brain.model.text import has_conflict_markers, shorten
 
-MAX_RULES = 2_000
+MAX_GLOBS = 100
+_MAX_DRAFTED = 2 * blocks.MAX_TEXT  # each rule repeats its headings, its lead and its table's first row
 _CONFIDENCE = 0.8  # the same for all, so that a file is reviewed in its order
 
 
 def read(tree: Tree, source: Source) -> list[Candidate]:
     """In the file's order, and without their dates, which cost a git call."""
     whole = tree.text(source.path)
-    if {"<", ">"} <= set(re.findall(r"(?m)^([<>])\1{6} ", re.sub(r"(?s)```.*?```", "", whole))):
+    if has_conflict_markers(re.sub(r"(?s)```.*?```", "", whole)):
         raise BrainError(f"{source.path} has merge conflict markers.")
     if source.path.endswith(".adoc"):
         whole = re.sub(r"(?m)^=+(?= )", lambda marks: "#" * len(marks[0]), whole)
     fields, text = header.split(whole)
     text = blocks.visible(text)
     if json_rules.is_json(text) and (source.form == "rules" or f'"{marks.JSON_KEY}"' in text[:100]):
-        found = _rules(source, fields, json_rules.rules_in(text, source.path))
-    else:
-        found = _of_markdown(source, fields, text)
-    if len(found) > MAX_RULES:
-        raise BrainError(f"{source.path} has {len(found):,} rules; the limit for one file is {MAX_RULES:,}.")
-    return found
+        return _rules(source, fields, json_rules.rules_in(text, source.path))
+    return _of_markdown(source, fields, text)
+
+
+def _check_count(source: Source, count: int) -> None:
+    if count > MAX_RULES:
+        raise BrainError(f"{source.path} has too many rules; the limit for one file is {MAX_RULES:,}.")
 
 
 def _of_markdown(source: Source, fields: dict[str, Any], text: str) -> list[Candidate]:
@@ -54,21 +56,30 @@ def _of_markdown(source: Source, fields: dict[str, Any], text: str) -> list[Cand
         defines = source.form == "glossary" or any(map(glossary.HEADING.fullmatch, section.headings))
         terms = glossary.terms_in(section) if defines else []
         found += [_candidate(source, entry, entry.text, first, last, "a term") for entry, first, last in terms]
+        _check_count(source, len(found))
         plain_sections += [] if terms or source.form == "glossary" else [section]
     found += _rules(source, fields, splitting.split(plain_sections))
+    _check_count(source, len(found))
     if not found and source.form == "glossary":
         return _document(source, fields, parsed)
     return sorted(found, key=lambda candidate: int(candidate.entry.source["lines"].partition("-")[0]))
 
 
 def _rules(source: Source, fields: dict[str, Any], rules: list[Rule]) -> list[Candidate]:
-    paths = header.globs(fields)
+    _check_count(source, len(rules))
+    if sum(len(rule.lead) + len(rule.text) + sum(map(len, rule.headings)) for rule in rules) > _MAX_DRAFTED:
+        raise BrainError(
+            f"{source.path} has rules that, each with its headings, pass the limit of {_MAX_DRAFTED:,} characters."
+        )
+    paths, always = header.globs(fields), not header.on_request(fields)
+    if len(paths) > MAX_GLOBS:
+        raise BrainError(f"{source.path} has {len(paths):,} globs; the limit for one file is {MAX_GLOBS}.")
     if source.folder:
         paths = [f"{source.folder}/{glob if '/' in glob else f'**/{glob}'}" for glob in paths] or [source.folder]
     found = []
     for rule in rules:
         withdrawn = any(map(cues.WITHDRAWN.search, rule.headings))
-        entry = drafting.draft(rule, paths, always=not header.on_request(fields) and not withdrawn)
+        entry = drafting.draft(rule, paths, always=always and not withdrawn)
         candidate = _candidate(source, entry, drafting.quote_of(rule), rule.first, rule.last, "a rule")
         found.append(
             replace(candidate, section=" / ".join(rule.headings), confidence=0.4 if withdrawn else _CONFIDENCE)

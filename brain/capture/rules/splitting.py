@@ -8,11 +8,16 @@ from brain.capture.message import sentences
 from brain.capture.rules import cues, lists
 from brain.capture.rules.blocks import LABEL_LEVEL, Block, closes_a_section, joined, plain
 from brain.capture.rules.rule import Rule
+from brain.model.text import shorten
 from brain.model.words import content_words
 
 _ONE_TOPIC = 700  # characters of prose up to which the paragraphs under a minor heading are one rule
-_STRUCK_OUT = re.compile(r"~~[^~]+~~\W*(?:\(.*\))?\W*")
+_STRUCK_OUT = re.compile(r"~~[^~]+~~(?:\W*|[^\w(]*\((?>.*\))\W*)")
 _LEAD = 160  # characters of an opening paragraph that are repeated with each item
+_LONGEST_LEAD = 1_000  # characters; a list stays with a sentence that is too long to repeat
+_HEADING = 500  # characters of a heading that are kept with each rule below it
+_DEEPEST = 20  # headings above a rule
+_COMPARED = 1_000  # characters of a rule that tell what it is about
 
 
 @dataclass
@@ -35,12 +40,16 @@ def sections(blocks: list[Block]) -> list[Section]:
             continue
         if block.level < 0:  # a tag: it closes all that was opened since its like
             depth = next((n for n, outer in enumerate(path) if outer.level == block.level), len(path))
-            path = path[:depth]
+            path = path[: min(depth, _DEEPEST)]
         while path and 0 < block.level <= path[-1].level:
             path.pop()
-        path += [] if closes_a_section(block) or block is title else [block]
-        names = [re.sub(r"^\d+(?:\.\d+)*[.)]? ", "", plain(outer.text)).rstrip(":： ") for outer in path]
-        found.append(Section(names, block if path and path[-1] is block else None))
+        names = found[-1].headings[: len(path)]
+        if closes_a_section(block) or block is title:
+            found.append(Section(names))
+        else:
+            path.append(block)
+            name = re.sub(r"^\d+(?:\.\d+)*[.)]? ", "", shorten(plain(block.text), _HEADING)).rstrip(":： ")
+            found.append(Section([*names, name], block))
     return found
 
 
@@ -107,7 +116,7 @@ def split(found: list[Section]) -> list[Rule]:
             )
         else:
             rules += own
-    return [rule for rule in rules if len(re.findall(r"\w", rule.text)) > 2 and not _STRUCK_OUT.fullmatch(rule.text)]
+    return [rule for rule in rules if re.match(r"(?:\W*\w){3}", rule.text) and not _STRUCK_OUT.fullmatch(rule.text)]
 
 
 def _is_one_topic(section: Section, own: list[Rule]) -> bool:
@@ -126,7 +135,7 @@ def _without_boilerplate(block: Block) -> Block | None:
         return None if links > len(block.children) * 0.7 else block
     if block.type not in ("text", "quote"):
         return block
-    if re.fullmatch(r"(?:(?:see |read )?@\S+\s*)+|\[[^\[\]]+\]: \S+.*|\W*|\[TOC\]", block.text, re.IGNORECASE):
+    if re.fullmatch(r"(?:(?:see |read )?@\S++\s*)+|\[[^\[\]]+\]: \S.*|\W*|\[TOC\]", block.text, re.IGNORECASE):
         return None
     said = sentences(block.text) if "\n" not in block.text else [block.text]
     kept = said
@@ -172,7 +181,10 @@ class _Cutter:
         at = len(self.rules) - 1
         if not self.announced and self.rules[at].listed:
             about = set(content_words(block.text))
-            shared = {n: len(about & set(content_words(self.rules[n].text))) for n in range(max(0, at - 15), at + 1)}
+            shared = {
+                n: len(about & set(content_words(self.rules[n].text[:_COMPARED])))
+                for n in range(max(0, at - 15), at + 1)
+            }
             best = max(shared, key=lambda n: (shared[n], n))
             at = best if shared[best] > shared[at] + 1 else at
         self.rules.append(self.rules.pop(at).plus(block.text, block))
@@ -181,7 +193,8 @@ class _Cutter:
         last = self.rules[-1] if self.rules else None
         lead = sentences(last.text.rsplit("\n", 1)[-1])[-1] if last and self.announced else ""
         steps = lists.is_procedure(block, plain(lead), self.headings[-1] if self.headings else "")
-        if steps or lists.is_whole(block, plain(lead)) or (cues.LEANS.match(lead) and cues.length(lead) <= 3):
+        unfit_lead = len(lead) > _LONGEST_LEAD or (cues.LEANS.match(lead) and cues.length(lead) <= 3)
+        if steps or unfit_lead or lists.is_whole(block, plain(lead)):
             if last and (lead or not last.listed):
                 self.rules[-1] = replace(last, text=f"{last.text}\n\n{block.text}", last=block.last, steps=steps)
             else:

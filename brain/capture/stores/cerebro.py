@@ -25,7 +25,7 @@ FILES: dict[str, Kind] = {
     "glossary.md": "term",
 }
 _FACT = re.compile(
-    r"(?im)^[-* ]*\**(status|tags|date|created|priority|files|paths|aliases|supersedes|related)\**:\** *(.*)\n?"
+    r"(?im)^[-* ]*(status|tags|date|created|priority|files|paths|aliases|supersedes|related)\**:\** *(.*)\n?"
 )
 
 
@@ -45,7 +45,8 @@ def _entries(parsed: list[blocks.Block]) -> list[str]:
     levels = [block.level for block in parsed if block.type == "heading"]
     if levels and parsed[0].type == "heading" and levels.count(levels[0]) == 1:
         parsed, levels = parsed[1:], levels[1:]
-    starts = [n for n, block in enumerate(parsed) if block.type == "heading" and block.level == min(levels)]
+    top = min(levels, default=0)
+    starts = [n for n, block in enumerate(parsed) if block.type == "heading" and block.level == top]
     if not starts:
         parts = [part.text for block in parsed for part in (block.children if block.type == "list" else [block])]
         return [f"# {text}" for text in parts]

@@ -8,7 +8,8 @@ _OTHER_NAMES: dict[str, Kind] = {"adr": "decision", "bug": "gotcha", "lesson": "
 
 def read(page: Page) -> list[Item]:
     if page.folder == "guide":
-        return [page.item("guide", order=int(page.text("order")) if page.text("order").isdecimal() else None)]
+        order = page.text("order")
+        return [page.item("guide", order=int(order) if order.isdecimal() and len(order) < 10 else None)]
     if page.folder != "project-kb":
         return []
     names = [name.lower().removesuffix("s") for name in (page.text("type", "kind"), *page.name.split("/")[1:-1])]

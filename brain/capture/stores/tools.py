@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from brain.capture.rules.blocks import check_length
 from brain.capture.rules.tree import MAX_BYTES
 from brain.capture.stores import brainkeeper, cerebro, claude_brain, code_project_brain, repobrain
 from brain.capture.stores.items import Item, Page
@@ -73,9 +74,11 @@ def _text(folder: Path, file: Path) -> str:
     try:
         if file.stat().st_size > MAX_BYTES:
             raise BrainError(f"It is larger than the limit of {MAX_BYTES // 10**6} MB.")
-        return redact(printable(decode(file.read_bytes(), "It")))
+        text = decode(file.read_bytes(), "It")
     except OSError as error:
         raise BrainError(f"It cannot be read: {error.strerror}.") from None
+    check_length(text)
+    return redact(printable(text))
 
 
 def _candidate(tool: Tool, item: Item, file: str) -> Candidate:
