@@ -1,12 +1,13 @@
 """Comments that a commit added, as a source: `WHY:`, `DECISION:` and `GOTCHA:` ones, and explained workarounds."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from brain.capture import wording
-from brain.capture.commit_paths import is_incidental
+from brain.capture.commit_paths import is_incidental, is_supporting
 from brain.capture.lessons import MARKED, Lesson
+from brain.capture.literals import lines_in_strings
 from brain.capture.message import unwrap
 from brain.git.commits import FileChange
 from brain.model.entry import Kind
@@ -19,9 +20,11 @@ CUE_LINES = rf"{MARKER_LINES}|work[- ]?around|hack:"
 
 MAX_WORKAROUNDS = 3  # more than this in one commit is code that was copied in
 _KINDS: dict[str, Kind] = {"why": "decision", "decision": "decision", "gotcha": "gotcha"}
-_LEADER = r"""(?:\{#|\{?/\*+|\(\*|#+|//[/!]?|--|;+|%+|<!--|"{3}|'{3})"""
+_CSS_PROPERTY = r"[a-z][\w-]*:|[\w-]+:.*;$"  # what follows the dashes in `--decision: blue;`
+_DASHES = rf"--(?!{_CSS_PROPERTY})"
+_LEADER = "(?:" + _DASHES + r"""|\{#|\{?/\*+|\(\*|#+|//[/!]?|;+|%+|<!--|"{3}|'{3})"""
 _CLOSER = r"""(?:\*/\}?|-->|#\}|\*\)|"{3}|'{3})"""
-_COMMENT = re.compile(rf"\s*(?:{_LEADER}|\*(?!/)(?=\s|$))(.*?)(?:\s*{_CLOSER})?\s*")
+_COMMENT = re.compile(rf"\s*(?:{_LEADER}|\*(?!/)(?=\s|$))(.*?){_CLOSER}?")
 # In a docstring there is no leader. Capitals and several words tell it from a key in YAML or a constant.
 _IN_A_DOCSTRING = re.compile(
     rf"\s+((?:WHY|DECISION|GOTCHA)(?:\([^)]*\))?: +[^\s\"']+(?: +[^\s=]+){{3,}}?){_CLOSER}?\s*"
@@ -50,16 +53,19 @@ def is_code(path: str) -> bool:
     return not _NOT_CODE.search(path) and not is_incidental(path)
 
 
-def find(changes: list[FileChange]) -> list[Comment]:
+def find(changes: list[FileChange], content: Callable[[str], bytes]) -> list[Comment]:
+    """`content` gives a whole file after the change: a diff does not show where a string began."""
     removed = {_bare(line) for change in changes for line in change.removed}
-    found = [
-        Comment(change.path, block[0][0], block[-1][0], lesson)
-        for change in changes
-        if is_code(change.path)
-        for block in _blocks(change.added)
-        if not all(one_line(text) in removed for _, text in block)  # it only moved
-        and (lesson := _lesson(unwrap(redact(printable("\n".join(text for _, text in block))).split("\n"))))
-    ]
+    found = []
+    for change in (change for change in changes if is_code(change.path)):
+        own = [
+            Comment(change.path, block[0][0], block[-1][0], lesson)
+            for block in _blocks(change.added)
+            if not all(one_line(text) in removed for _, text in block)  # it only moved
+            and (lesson := _lesson(unwrap(redact(printable("\n".join(text for _, text in block))).split("\n"))))
+        ]
+        test_data = lines_in_strings(change.path, content(change.path)) if own and is_supporting(change.path) else ()
+        found += [comment for comment in own if comment.first not in test_data]
     marked = [comment for comment in found if comment.lesson.marked]
     return found if len(found) - len(marked) <= MAX_WORKAROUNDS else marked
 
@@ -67,7 +73,7 @@ def find(changes: list[FileChange]) -> list[Comment]:
 def _match(line: str) -> re.Match[str] | None:
     if len(line) >= 500:
         return None
-    return _COMMENT.fullmatch(line) or _TRAILING.fullmatch(line) or _IN_A_DOCSTRING.fullmatch(line)
+    return _COMMENT.fullmatch(line.rstrip()) or _TRAILING.fullmatch(line) or _IN_A_DOCSTRING.fullmatch(line)
 
 
 def _bare(line: str) -> str:
@@ -81,7 +87,7 @@ def _blocks(added: list[tuple[int, str]]) -> Iterator[list[tuple[int, str]]]:
     indent = ""  # of a marker in a docstring, whose sentence may run on
     for number, line in added:
         text = _bare(line)
-        if _IN_A_DOCSTRING.fullmatch(line):
+        if text and _IN_A_DOCSTRING.fullmatch(line):
             indent = line[: -len(line.lstrip())]
         elif indent and block and line.startswith(indent) and not block[-1][1].endswith("."):
             text = one_line(re.sub(rf"{_CLOSER}\s*$", "", line))

@@ -84,7 +84,9 @@ def examine(
     own_diff = len(commit.parents) == 1 or (not commit.parents and not repo.shallow())
     if read_comments and own_diff and not by_bot(commit):
         # A workaround's comment is wanted only where the message has not already told the story.
-        added = comments.find(changes_of(repo, commit, comments.CUE_LINES))
+        added = comments.find(
+            changes_of(repo, commit, comments.CUE_LINES), lambda path: repo.blob(f"{commit.hash}:{path}")
+        )
         found += [from_comment(commit, comment) for comment in added if comment.lesson.marked or not reading.lessons]
     if anchor and any(language_of(path) for candidate in found for path in candidate.entry.paths):
         found = [anchored(repo, commit.hash, candidate, changes()) for candidate in found]

@@ -173,8 +173,9 @@ class Chooser:
                 lines[path].append(number)
         for path in sorted(lines)[:_MAX_COMMENTED_FILES]:
             written = self.repo.blame(path, "HEAD")
-            text = (self.repo.ask("cat-file", "blob", f"HEAD:{path}") or "").split("\n")
-            for comment in comments.find([commits.FileChange(path, list(enumerate(text, 1)), [])]):
+            text = self.repo.ask("cat-file", "blob", f"HEAD:{path}") or ""
+            whole = commits.FileChange(path, list(enumerate(text.split("\n"), 1)), [])
+            for comment in comments.find([whole], lambda name: self.repo.blob(f"HEAD:{name}")):
                 by = written[comment.first - 1] if comment.first <= len(written) else None
                 if comment.lesson.marked and by and by[0] in self.place:
                     yield from (

@@ -1,0 +1,30 @@
+"""Which lines of a source file lie inside a string, where what looks like a comment is only data."""
+
+from importlib import import_module
+
+from brain.code.languages import language_of
+from brain.code.parsing import MAX_BYTES
+
+_STRINGS = ("string", "template_string", "string_literal", "raw_string_literal")
+_STATEMENTS = ("expression_statement", "block", "module")  # a string that stands alone is a docstring
+
+
+def lines_in_strings(path: str, data: bytes) -> set[int]:
+    """The lines, counted from 1, that begin inside a string. None, for a language that we don't parse."""
+    language = language_of(path)
+    if not language or len(data) > MAX_BYTES:
+        return set()
+    import tree_sitter
+
+    grammar = tree_sitter.Language(getattr(import_module(language.module), language.function)())
+    lines: set[int] = set()
+    parents = [tree_sitter.Parser(grammar).parse(data).root_node]
+    while parents:
+        parent = parents.pop()
+        for node in parent.named_children:
+            first, last = node.start_point[0] + 1, node.end_point[0] + 1
+            if node.type in _STRINGS and parent.type not in _STATEMENTS:
+                lines.update(range(first + 1, last + 1))
+            elif last > first:
+                parents.append(node)
+    return lines
