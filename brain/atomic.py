@@ -1,4 +1,4 @@
-"""Writing a file so that a reader, or a crash, finds all of the old bytes or all of the new."""
+"""Safe use of files: a reader, or a crash, finds all of the old bytes or all of the new."""
 
 import errno
 import os
@@ -53,3 +53,9 @@ def read(path: Path) -> bytes | None:
         return path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
         return None
+
+
+def inside(root: Path, file: Path) -> bool:
+    """Whether a path, with its links followed, is in a work tree and outside `.git`, however that is spelt."""
+    real = Path(os.path.realpath(file))
+    return real.is_relative_to(root) and ".git" not in map(str.lower, real.relative_to(root).parts)

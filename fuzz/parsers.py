@@ -27,7 +27,7 @@ with atheris.instrument_imports(include=["brain"]):
     from brain.capture.stores.tools import TOOLS
     from brain.code.imports import Resolver
     from brain.connect import jsonc
-    from brain.git.commits import FileChange
+    from brain.git.diffs import FileChange
     from brain.hosts import events
     from brain.model import entry_format, marks, stances
     from brain.model.entry import Entry

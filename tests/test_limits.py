@@ -5,7 +5,7 @@ import pytest
 from sandbox import ERRORS, POOL, TIMES
 
 from brain import api
-from brain.git import commits
+from brain.git import commits, diffs
 from brain.mcp.server import build
 from brain.review import intake
 
@@ -47,7 +47,7 @@ def test_rule_files(repo):
 def test_a_commit_with_too_many_files_and_too_large_a_diff_is_captured_from_its_message(repo):
     for number in range(commits.MAX_FILES + 10):
         repo.write(f"generated/{number}.txt", "")
-    repo.write("generated/big.py", "x = 1  # filler\n" * (commits.MAX_DIFF // 10))
+    repo.write("generated/big.py", "x = 1  # filler\n" * (diffs.MAX_DIFF // 10))
     repo.git("add", "-A")
     repo.git("commit", "-qF-", stdin=f"Generate\n\n{POOL}\n\n" + "More words. " * 20_000)
     [candidate] = repo.json("extract-commit")["candidates"]

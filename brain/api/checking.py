@@ -29,14 +29,14 @@ class Checked:
 
 def check(project: Project, revisions: str | None = None, *, staged: bool = False) -> Checked:
     """Check the lines that a commit or a range adds; or else the staged ones, or all that are not committed."""
-    from brain.git import commits
+    from brain.git import diffs
 
     if staged and revisions:
         raise UsageError("Give either --staged or a range, not both.")
     project.places.check()
     repo = project.places.repo
     added = {
-        change.path: change.added for change in commits.difference(repo, revisions, staged=staged, is_text=language_of)
+        change.path: change.added for change in diffs.difference(repo, revisions, staged=staged, is_text=language_of)
     }
     if not staged and not revisions:
         with Whereabouts(project.places) as where:

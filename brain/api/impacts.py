@@ -11,7 +11,7 @@ from brain.api.serving import Paths
 from brain.code.edges import Edge, Edges
 from brain.code.graph import Definition, Graph
 from brain.code.whereabouts import answers_to
-from brain.git import commits
+from brain.git import diffs
 from brain.model.entry import Entry
 from brain.model.errors import UsageError
 from brain.model.paths import is_glob
@@ -82,7 +82,7 @@ def _target(project: Project, graph: Graph, target: str) -> tuple[list[str], lis
     ):
         return [path], [symbol for file in files_in(graph, path) for symbol in graph.in_file(file)]
     if ".." in target or (not graph.named(target) and repo.commit_named(target)):
-        changes = commits.difference(repo, target)
+        changes = diffs.difference(repo, target)
         touched = [
             symbol
             for change in changes

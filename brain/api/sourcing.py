@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from brain.api.project import Project
 from brain.capture.rules.tree import Tree
-from brain.git import commits
+from brain.git import commits, diffs
 from brain.model.candidate import Candidate
 from brain.model.errors import BrainError
 from brain.model.secrets import redact
@@ -30,7 +30,7 @@ def evidence(project: Project, candidate: Candidate) -> Evidence:
         if "commit" in source and (commit := repo.commit_named(source["commit"])):
             subject = _clean(next(commits.read(repo, [commit], files=False)).subject)
             return Evidence(
-                f"{commit[:7]} {subject}", _clean(commits.patch(repo, commit, candidate.entry.paths, _MOST)), True
+                f"{commit[:7]} {subject}", _clean(diffs.patch(repo, commit, candidate.entry.paths, _MOST)), True
             )
     except BrainError as error:
         return Evidence("its source", f"{error.message}\n\n{candidate.quote}")

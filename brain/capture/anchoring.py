@@ -7,7 +7,7 @@ from dataclasses import replace
 from brain.code.languages import language_of
 from brain.code.parsing import parse
 from brain.code.whereabouts import prints_in
-from brain.git.commits import FileChange
+from brain.git.diffs import FileChange
 from brain.git.repo import Repo
 from brain.model.candidate import Candidate
 from brain.model.words import last_part

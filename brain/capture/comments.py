@@ -9,7 +9,7 @@ from brain.capture.commit_paths import is_incidental, is_supporting
 from brain.capture.lessons import MARKED, Lesson
 from brain.capture.literals import lines_in_strings
 from brain.capture.message import unwrap
-from brain.git.commits import FileChange
+from brain.git.diffs import FileChange
 from brain.model.entry import Kind
 from brain.model.secrets import redact
 from brain.model.text import one_line, printable

@@ -10,8 +10,9 @@ from brain.capture.anchoring import anchored
 from brain.capture.language_model import LanguageModel
 from brain.capture.lessons import Lesson
 from brain.code.languages import language_of
-from brain.git import commits
-from brain.git.commits import Commit, FileChange
+from brain.git import diffs
+from brain.git.commits import Commit
+from brain.git.diffs import FileChange
 from brain.git.repo import Repo
 from brain.git.running import GitFailed
 from brain.model.candidate import Candidate, id_for
@@ -52,7 +53,7 @@ def read_message(commit: Commit) -> lessons.Reading:
 
 def changes_of(repo: Repo, commit: Commit, pattern: str = "") -> list[FileChange]:
     try:
-        return commits.changes(repo, commit, pattern)
+        return diffs.changes(repo, commit, pattern)
     except GitFailed:  # a partial clone lacks the blobs; the message is still worth having
         return []
 
@@ -103,7 +104,7 @@ def _for_a_model(commit: Commit, reading: lessons.Reading) -> bool:
 def commented(repo: Repo, hashes: Sequence[str]) -> set[str]:
     """The few of many commits whose comments need reading, from one git call."""
     try:
-        return commits.with_lines(repo, hashes, comments.CUE_LINES) if hashes else set()
+        return diffs.with_lines(repo, hashes, comments.CUE_LINES) if hashes else set()
     except GitFailed:
         return set()
 

@@ -4,7 +4,8 @@ import posixpath
 import re
 from collections.abc import Callable
 
-from brain.git.commits import Commit, FileChange
+from brain.git.commits import Commit
+from brain.git.diffs import FileChange
 from brain.store.places import FOLDER
 
 MAX_PATHS = 5

@@ -11,7 +11,7 @@ from functools import cached_property
 from brain.capture import comments, commit, lessons, message
 from brain.capture.commit_paths import is_incidental, is_supporting
 from brain.capture.scoring.scorer import grade, judge
-from brain.git import commits
+from brain.git import commits, diffs
 from brain.git.commits import Commit
 from brain.git.repo import Repo
 from brain.model.candidate import CONFIDENT, Candidate
@@ -174,7 +174,7 @@ class Chooser:
         for path in sorted(lines)[:_MAX_COMMENTED_FILES]:
             written = self.repo.blame(path, "HEAD")
             text = self.repo.ask("cat-file", "blob", f"HEAD:{path}") or ""
-            whole = commits.FileChange(path, list(enumerate(text.split("\n"), 1)), [])
+            whole = diffs.FileChange(path, list(enumerate(text.split("\n"), 1)), [])
             for comment in comments.find([whole], lambda name: self.repo.blob(f"HEAD:{name}")):
                 by = written[comment.first - 1] if comment.first <= len(written) else None
                 if comment.lesson.marked and by and by[0] in self.place:

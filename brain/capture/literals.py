@@ -1,9 +1,7 @@
 """Which lines of a source file lie inside a string, where what looks like a comment is only data."""
 
-from importlib import import_module
-
 from brain.code.languages import language_of
-from brain.code.parsing import MAX_BYTES
+from brain.code.parsing import MAX_BYTES, syntax_tree
 
 _STRINGS = ("string", "template_string", "string_literal", "raw_string_literal")
 _STATEMENTS = ("expression_statement", "block", "module")  # a string that stands alone is a docstring
@@ -14,11 +12,8 @@ def lines_in_strings(path: str, data: bytes) -> set[int]:
     language = language_of(path)
     if not language or len(data) > MAX_BYTES:
         return set()
-    import tree_sitter
-
-    grammar = tree_sitter.Language(getattr(import_module(language.module), language.function)())
     lines: set[int] = set()
-    parents = [tree_sitter.Parser(grammar).parse(data).root_node]
+    parents = [syntax_tree(language, data)]
     while parents:
         parent = parents.pop()
         for node in parent.named_children:

@@ -45,6 +45,12 @@ def _tools(language: Language) -> tuple["tree_sitter.Language", "tree_sitter.Que
     return grammar, tree_sitter.Query(grammar, language.query)
 
 
+def syntax_tree(language: Language, data: bytes) -> "tree_sitter.Node":
+    import tree_sitter
+
+    return tree_sitter.Parser(_tools(language)[0]).parse(data).root_node
+
+
 def parse(path: str, data: bytes) -> Parsed | None:
     """None for a file that we don't read: of another language, too large, or minified."""
     language = language_of(path)
@@ -52,8 +58,8 @@ def parse(path: str, data: bytes) -> Parsed | None:
         return None
     import tree_sitter
 
-    grammar, query = _tools(language)
-    captured = tree_sitter.QueryCursor(query).captures(tree_sitter.Parser(grammar).parse(data).root_node)
+    query = _tools(language)[1]
+    captured = tree_sitter.QueryCursor(query).captures(syntax_tree(language, data))
     nodes = [(node.start_byte, -node.end_byte, kind, node) for kind, found in captured.items() for node in found]
     parsed = Parsed([], [], [])
     around: list[Symbol] = []

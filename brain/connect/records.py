@@ -17,18 +17,13 @@ from brain.store.entry_files import digest
 FORMAT_VERSION = 1
 
 
-def _in_work_tree(real: Path, root: Path) -> bool:
-    """On macOS and Windows, `.GIT` is git's folder too."""
-    return real.is_relative_to(root) and ".git" not in map(str.lower, real.relative_to(root).parts)
-
-
 def _next_bytes(site: Site, plan: Plan, *, making: bool) -> dict[Path, bytes]:
     """What each file would hold. One that cannot be read stops the whole host, before anything is written."""
     planned: dict[Path, bytes] = {}
     for file, edit in plan:
         real = Path(os.path.realpath(file))
         name = file.relative_to(site.root).as_posix() if file.is_relative_to(site.root) else str(file)
-        if not site.user and not _in_work_tree(real, site.root):
+        if not site.user and not atomic.inside(site.root, real):
             raise BrainError(f"{name} leads outside the work tree.")
         try:
             old = planned[real] if real in planned else atomic.read(real) or b""

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from brain import atomic
 from brain.git.finding import locate
 from brain.git.running import GitFailed, git
 
@@ -56,9 +57,7 @@ class Repo:
         return self.common_dir.parent if self.common_dir.name == ".git" else self.root
 
     def holds(self, file: Path) -> bool:
-        """Whether a path, with its links followed, is in the work tree and outside git's own folder."""
-        real = Path(os.path.realpath(file))
-        return real.is_relative_to(self.root) and ".git" not in map(str.lower, real.relative_to(self.root).parts)
+        return atomic.inside(self.root, file)
 
     def has_file(self, file: Path) -> bool:
         """Whether it is safe to read: a link may lead to someone's keys, or to a device that never ends."""

@@ -15,7 +15,11 @@ MAX_DEPTH = 40  # folders, below which no glob reaches. With the limit above, th
 
 def tidy(path: str) -> str:
     """The one spelling of a path that we store. Raises if it leaves the repository."""
-    text = posixpath.normpath(path.strip().replace("\\", "/"))
+    text = path.replace("\\", "/")
+    while (
+        len(text) <= 4 * MAX_LENGTH and (tidied := posixpath.normpath(text.strip())) != text
+    ):  # `a /` uncovers a space
+        text = tidied
     if text.startswith(("/", "../", "~/")) or text == ".." or re.match(r"[A-Za-z]:/", text):
         raise UsageError(f"The path {path} is outside the repository.", "Give it from the repository's root.")
     if len(text) > MAX_LENGTH or any(len(name.encode(errors="replace")) > MAX_NAME for name in text.split("/")):

@@ -14,6 +14,9 @@ from brain.model.text import has_conflict_markers, one_line
 _NULLS = ("", "~", "null", "Null", "NULL")
 
 
+MAX_ITEMS = 200  # each path and symbol may cost git calls when the entry is served
+
+
 def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
@@ -51,16 +54,9 @@ def _date(value: str) -> str:
 
 def _paths(values: list[str]) -> list[str]:
     try:
-        return list(dict.fromkeys(_settled(value) for value in values if value.strip()))
+        return list(dict.fromkeys(tidy(value) for value in values if value.strip()))
     except BrainError as error:
         raise ValueError(error.message.rstrip(".")) from None
-
-
-def _settled(path: str) -> str:
-    """As it will be read back: tidying `a /` uncovers a space that the next tidying would take off."""
-    while (tidied := tidy(path)) != path:
-        path = tidied
-    return path
 
 
 def _source(value: Any) -> Any:
@@ -112,6 +108,9 @@ def validate(fields: dict[str, Any], kind: Kind, body: str) -> Entry:
         valid = _Fields.model_validate(given)
     except ValidationError as error:
         raise BrainError("; ".join(map(_describe, error.errors()))) from None
+    for name, value in [*vars(valid).items(), *valid.links.items()]:
+        if isinstance(value, list | dict) and len(value) > MAX_ITEMS:
+            raise BrainError(f"`{name}` has more than {MAX_ITEMS} items")
     if valid.state and kind in STATES and valid.state not in STATES[kind]:
         raise BrainError(f"`state`: a {kind} is one of {', '.join(STATES[kind])}")
     return Entry(**vars(valid), kind=kind, body=_storable(body))

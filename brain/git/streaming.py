@@ -1,0 +1,54 @@
+"""Git's output as it comes, for history and diffs of any size.
+
+GitPython's `Repo` cannot open sha256 or reftable repositories, so this uses its command runner alone.
+"""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+
+from git.cmd import Git
+
+from brain.git.repo import Repo
+from brain.git.running import OUR_VARIABLES, GitFailed
+
+# The user's configuration must not change what we parse, nor name a program for git to run.
+# A larger file counts as binary, so that git does not load it to compare it.
+_CONFIG = (
+    "core.quotePath=false",
+    "log.showSignature=false",
+    "log.showRoot=true",
+    "log.follow=false",
+    "core.bigFileThreshold=20m",
+)
+PLAIN = ("--no-color", "--no-ext-diff", "--no-textconv", "--no-notes", "--encoding=UTF-8", "--no-relative")
+
+
+@contextmanager
+def stream(repo: Repo, *args: str, stdin: str = "") -> Iterator[IO[bytes]]:
+    """Git's output as it comes. Leaving before its end stops git."""
+    argv = ["git", "-C", str(repo.root), *(word for setting in _CONFIG for word in ("-c", setting)), *args]
+    # GitPython cannot unset what a hook's environment says about the repository, so we overrule it.
+    variables = OUR_VARIABLES | {
+        "GIT_DIR": str(repo.git_dir),
+        "GIT_WORK_TREE": str(repo.root),
+        "GIT_COMMON_DIR": str(repo.common_dir),
+        "GIT_OBJECT_DIRECTORY": str(repo.common_dir / "objects"),
+    }
+    if any(arg.startswith("-G") for arg in args):  # which loads a file whole, however large; this way git gives up
+        variables["GIT_ALLOC_LIMIT"] = "64m"
+    with tempfile.TemporaryFile() as given:
+        given.write(stdin.encode())
+        given.seek(0)
+        running: Any = Git().execute(argv, istream=given, as_process=True, env=variables)
+        process = running.proc
+        try:
+            yield process.stdout
+            if not process.stdout.read(1):
+                error = process.stderr.read().decode(errors="replace").strip()
+                if process.wait():
+                    raise GitFailed(f"`git {args[0]}` failed: {error}")
+        finally:
+            process.kill()
+            process.wait()
