@@ -129,7 +129,7 @@ def test_duplicate_ids_are_withheld_and_nearer_scopes_win(repo, home):
 
 @pytest.mark.failure("index drift")
 def test_each_read_matches_the_files(repo, monkeypatch):
-    monkeypatch.setattr("brain.store.index_sync._RECENT_NS", 0)  # trust file status at once, as for old files
+    monkeypatch.setattr("brain.store.stamps._SETTLED_NS", 0)  # trust file status at once, as for old files
     file = repo.entry("a", "First")
     repo.commit_all()
     assert repo.listed() == ["First"]
