@@ -1,9 +1,12 @@
 """Entries stay true to their code."""
 
+from dataclasses import replace
+
 import pytest
 from inline_snapshot import snapshot
 from sandbox import POOL
 
+from brain import api
 from brain.code import fingerprint
 
 CLOSE = """\
@@ -187,3 +190,12 @@ def test_sweep_retires_the_expired_and_merges_duplicates_but_not_opposites(repo)
     repo.brain("sweep")
     repo.brain("approve", "--all")
     assert {entry["id"]: entry["tags"] for entry in repo.json("list")["entries"]} == {"a": ["time", "db"], "c": []}
+
+
+def test_a_symbol_that_is_edited_out_of_a_candidate_loses_its_anchor(repo):
+    repo.commit("Fix\n\nGotcha: Call `close` before forking.", {"src/pool.py": "def close():\n    return 1\n"})
+    project = api.open_project(repo.root)
+    [candidate] = api.extract_commit(project).candidates
+    assert candidate.entry.anchors
+    api.revise(project, candidate.id, replace(candidate.entry, symbols=[]))
+    assert api.approve(project, candidate.id).entries[0].anchors == {}

@@ -50,7 +50,7 @@ def planned(desk: Desk, candidate: Candidate, scope: Scope) -> list[Write]:
 
 
 def _added(desk: Desk, entry: Entry, scope: Scope) -> list[Write]:
-    entry = _anchored(desk, entry) if entry.symbols else entry
+    entry = _anchored(desk, entry) if entry.symbols or entry.anchors else entry
     new = _new_file(desk, Write(scope, entry_files.name_for(entry), None, entry_format.render(entry).encode()))
     return [new, *_marks(desk, set() if entry.imported else set(entry.supersedes), scope)]
 

@@ -171,7 +171,7 @@ class Graph {
     for (const [look, some] of looks) {
       const [kind, state, bright] = look.split(" ")
       context.globalAlpha = { ended: 0.28, stale: 0.7 }[state] ?? 1
-      if (bright === "false") context.globalAlpha *= 0.18
+      if (bright === "false") context.globalAlpha *= this.matches ? 0.18 : 0.4
       context.fillStyle = context.strokeStyle = colour(kind)
       context.lineWidth = 1.8
       for (const { x, y, radius, entry, symbol } of some) {

@@ -6,7 +6,7 @@ const MOST_BARS = 70
 class Timeline {
   constructor(entries, onChange) {
     const dates = entries.map((entry) => entry.created).filter(Boolean).sort()
-    this.starts = dates.length ? Timeline.periods(dates[0], dates.at(-1)) : []
+    this.starts = dates.length ? Timeline.periods([dates[0], Timeline.daysBefore(dates.at(-1), 20)].sort()[0], dates.at(-1)) : []
     this.onChange = onChange
     $("timeline").hidden = !this.starts.length
     // The handles stand on the bars' edges, at least one bar apart.
@@ -22,6 +22,10 @@ class Timeline {
     $("bars").addEventListener("pointerdown", (event) => ((first = barAt(event)), $("bars").setPointerCapture(event.pointerId), drag(event)))
     $("bars").addEventListener("pointermove", (event) => $("bars").hasPointerCapture(event.pointerId) && drag(event))
     this.reset()
+  }
+
+  static daysBefore(date, days) {
+    return new Date(Date.parse(date) - days * 864e5).toISOString().slice(0, 10)
   }
 
   // The first day of each period, by the shortest step that gives few enough.
@@ -53,7 +57,7 @@ class Timeline {
     Object.assign(this, { from, to })
     const end = this.starts[to + 1]
     filters.period = from > 0 || end ? [this.starts[from], end ?? "9999-99"] : null
-    const last = end ? new Date(Date.parse(end) - 864e5).toISOString().slice(0, 10) : "now"
+    const last = end ? Timeline.daysBefore(end, 1) : "now"
     for (const [id, value, text] of [["from", from, this.starts[from] ?? ""], ["to", to + 1, last]]) {
       $(id).value = value
       $(id).setAttribute("aria-valuetext", ($(`${id}-date`).textContent = text))
