@@ -67,6 +67,7 @@ def test_a_bad_or_runaway_pattern_is_reported_not_obeyed(repo, pattern):
     repo.entry("odd", "Odd", check={"forbid": pattern})
     repo.write("a.txt", "a" * 100 + "!\n")
     assert "odd was skipped" in repo.brain("check").err
+    assert repo.json("check", "--strict", code=1)["skipped"] == ["odd"]
 
 
 def test_commits_are_blocked_only_where_that_is_on(strict):

@@ -251,3 +251,9 @@ def test_a_projects_names_hide_the_users_own(repo, home):
     repo.entry("ours", "Tenant", kind="term", label="T-1")
     assert repo.shown("t-1")["id"] == repo.made("define", "tenant") == "ours"
     repo.brain("lint")
+
+
+def test_an_undone_add_is_not_safe(repo):
+    repo.brain("add", "Store times in UTC")
+    repo.brain("undo")
+    assert (repo.json("approve", "--safe")["entries"], len(repo.queue())) == ([], 1)

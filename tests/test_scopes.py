@@ -138,10 +138,23 @@ def test_stats_and_reindex(repo):
     repo.brain("dismiss", repo.propose(TIMES))
     repo.context("--task", "close the pool")
     stats = repo.json("stats")
-    assert (stats["entries"], stats["health"]["dead"], stats["health"]["broken"]) == (
+    assert (stats["active"], stats["health"]["dead"], stats["health"]["broken"]) == (
         2,
         ["dead"],
         [".brain/notes/broken.md"],
     )
     assert ([one["id"] for one in stats["use"]["most_served"]], stats["approval"]["capture"]["rate"]) == ([pool], 0.5)
-    assert repo.json("reindex")["entries"] == 2
+    assert repo.json("reindex")["indexed"] == 2
+
+
+def test_snapshots_with_one_name_are_told_apart(repo):
+    ids = [repo.json("snapshot", "create", "before")["snapshot"]["id"] for _ in range(2)]
+    assert "ambiguous" in repo.brain("snapshot", "restore", "before", code=1).err
+    repo.brain("snapshot", "delete", ids[0])
+    assert repo.json("snapshot", "restore", "before")["snapshot"]["id"] == ids[1]
+
+
+def test_an_export_says_what_it_leaves_in_the_clone(repo):
+    repo.brain("add", "Mine", "--scope", "clone")
+    assert "1 entry of this clone stayed out" in repo.brain("export", "--to", "json").err
+    assert repo.json("export", "--to", "json", "--scope", "clone")["exported"] == {"json": 1}

@@ -46,7 +46,8 @@ _HOMES = {
     "api.reviewing": "Review approve approve_for_agent approve_together candidates_for_agent dismiss "
     "promote_candidates restore review revise undo",
     "api.routes": "Route route skill_plan start",
-    "api.safety_nets": "Reindexed Restored Snapshots create_snapshot list_snapshots reindex restore_snapshot",
+    "api.safety_nets": "Reindexed Restored Snapshots create_snapshot delete_snapshot "
+    "list_snapshots reindex restore_snapshot",
     "api.serving": "conversation_ended conversation_start inject",
     "api.setting_up": "SetupReport init setup uninstall",
     "api.settings": "Config SettingValue config configure workflows",

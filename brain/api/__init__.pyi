@@ -124,6 +124,7 @@ from brain.api.safety_nets import Reindexed as Reindexed
 from brain.api.safety_nets import Restored as Restored
 from brain.api.safety_nets import Snapshots as Snapshots
 from brain.api.safety_nets import create_snapshot as create_snapshot
+from brain.api.safety_nets import delete_snapshot as delete_snapshot
 from brain.api.safety_nets import list_snapshots as list_snapshots
 from brain.api.safety_nets import reindex as reindex
 from brain.api.safety_nets import restore_snapshot as restore_snapshot

@@ -22,7 +22,7 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class KnownProject:
     root: str
-    entries: int = 0  # active ones, other than the user's own
+    active: int = 0  # entries, other than the user's own
     problem: str = ""  # why it cannot be read
 
 

@@ -27,8 +27,8 @@ class Diff:
     removed: list[Entry] = field(default_factory=list)  # as they were
     before: dict[str, Entry] = field(default_factory=dict)  # what the changed and retired ones were, by id
     # For a range only:
-    dismissals: int = 0  # that it shares
-    candidates: int = 0
+    shared_dismissals: int = 0
+    shared_candidates: int = 0
     other_files: list[str] = field(default_factory=list)  # such as settings and presets
     problems: list[Problem] = field(default_factory=list)
 
@@ -84,8 +84,8 @@ def _in_range(repo: Repo, revisions: str) -> Diff:
         below = name.removeprefix(f"{FOLDER}/")
         folder = below.partition("/")[0]
         if folder in (DISMISSED, CANDIDATES):
-            result.dismissals += folder == DISMISSED and name in trees[1]
-            result.candidates += folder == CANDIDATES and name in trees[1]
+            result.shared_dismissals += folder == DISMISSED and name in trees[1]
+            result.shared_candidates += folder == CANDIDATES and name in trees[1]
         elif not entry_files.is_entry(below):
             result.other_files.append(name)
         for tree, side in zip(trees, sides, strict=True) if entry_files.is_entry(below) else ():

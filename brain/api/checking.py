@@ -23,8 +23,9 @@ class Checked:
     violations: list["Violation"] = field(default_factory=list)
     advice: list[Entry] = field(default_factory=list)  # the other entries on the touched code
     files: int = 0
-    checks: int = 0
-    warnings: list[str] = field(default_factory=list)  # checks that could not be run
+    checks: int = 0  # that were run
+    skipped: list[str] = field(default_factory=list)  # the entries whose checks were not, and the broken files
+    warnings: list[str] = field(default_factory=list)
 
 
 def check(project: Project, revisions: str | None = None, *, staged: bool = False) -> Checked:
@@ -79,5 +80,8 @@ def _run(project: Project, added: "Added", *, whole: bool) -> Checked:
         outcome = checks.run(entries, added, vetter.where.exists)
         on_code = vetter.sound(lookup.entries(vetter.on_paths(lookup, list(added)[:_ADVISED_FILES] if whole else [])))
         advice = [entry for entry in on_code if not entry.check and entry.kind != "plan"]
-        skipped = [f"Its check, if it has one, was skipped: {problem}." for problem in index.problems()]
-        return Checked(outcome.violations, advice, len(added), len(entries), [*outcome.warnings, *skipped])
+        problems = index.problems()
+        warnings = [f"The check of entry {id_} was skipped: {why}." for id_, why in outcome.skipped.items()]
+        warnings += [f"Its check, if it has one, was skipped: {problem}." for problem in problems]
+        skipped = [*outcome.skipped, *(problem.file for problem in problems)]
+        return Checked(outcome.violations, advice, len(added), len(entries) - len(outcome.skipped), skipped, warnings)

@@ -13,7 +13,7 @@ from brain.store.lookup import Lookup
 @dataclass(frozen=True)
 class Embedded:
     model: str
-    entries: int
+    embedded: int  # entries
 
 
 def use_embeddings(project: Project, model: str | None = None, *, layer: config.FileLayer = "clone") -> Embedded:

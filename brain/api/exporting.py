@@ -13,9 +13,10 @@ from brain.capture.rules.tree import Tree
 from brain.export import documents, files, hosts
 from brain.export.documents import Split
 from brain.export.files import Output
-from brain.model.entry import Entry, Problem, kind_named
+from brain.model.entry import Entry, Problem, kind_named, scope_named
 from brain.model.errors import BrainError, UsageError
 from brain.model.settings import EXPORT_TARGETS
+from brain.model.text import counted
 from brain.review.from_files import words_of
 from brain.review.screening import screen
 from brain.store import config, host_rules, state
@@ -44,6 +45,7 @@ def export(
     split: Split = "none",
     kinds: Iterable[str] = (),
     ids: Iterable[str] = (),
+    scopes: Iterable[str] = (),
     check: bool = False,
 ) -> Exported:
     """Write the repository's entries for each target, by default those in the `export` setting. All or nothing."""
@@ -54,10 +56,14 @@ def export(
         raise UsageError("--output goes with one of markdown, adr and json. A host's files have fixed places.")
     if split != "none" and "markdown" not in targets:
         raise UsageError("--split goes with --to markdown.")
-    result = Exported(check=check)
+    result, wanted = Exported(check=check), list(map(scope_named, with_commas(scopes))) or ["repo"]
     with state.locked(places.local / "export.lock"):
         with Index(places) as index:
-            entries, result.problems = _select(index, several(kinds), several(ids)), index.problems()
+            entries, result.problems = _select(index, several(kinds), several(ids), wanted), index.problems()
+            if (left := index.counts("scope").get("clone")) and "clone" not in wanted and not several(ids):
+                result.warnings.append(
+                    f"{counted(left, 'entry', 'entries')} of this clone stayed out. --scope clone exports them."
+                )
         planned: dict[Path, bytes | None] = {}
         for target in targets:
             place = Path(output).absolute() if output else project.root / export_place(target, split)
@@ -93,10 +99,10 @@ def _targets(names: list[str]) -> list[str]:
     return list(dict.fromkeys(targets))
 
 
-def _select(index: Index, kinds: list[str], ids: list[str]) -> list[Entry]:
-    """A person's own entries, and those that only this clone has, are exported only by name."""
+def _select(index: Index, kinds: list[str], ids: list[str], scopes: Container[str]) -> list[Entry]:
+    """A person's own entries, and those that only this clone has, are exported only on request."""
     named = {entry.key: entry for entry in map(index.named, with_commas(ids))}
-    entries = list(named.values()) or [entry for entry in index.load(index.keys(status=None)) if entry.scope == "repo"]
+    entries = list(named.values()) or [entry for entry in index.load(index.keys(status=None)) if entry.scope in scopes]
     wanted = set(map(kind_named, with_commas(kinds)))
     return [entry for entry in entries if not wanted or entry.kind in wanted]
 

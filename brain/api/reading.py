@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from brain.api.project import Project, several
+from brain.api.project import Project, with_commas
 from brain.code.whereabouts import Whereabouts
 from brain.model.entry import STATUSES, Entry, Problem, kind_named
 from brain.model.errors import BrainError, UsageError
+from brain.model.paths import is_glob
 from brain.model.settings import Settings, checked
 from brain.recall import searching
 from brain.recall.vetting import Vetter
@@ -154,16 +155,19 @@ def why(project: Project, path: str | os.PathLike[str]) -> Why:
     from brain.work import claims
 
     wanted = project.relative(path)
-    return Why(**vars(_select(project, path=wanted)), claims=claims.on(project.places, [wanted]))
+    found = Why(**vars(_select(project, path=wanted)), claims=claims.on(project.places, [wanted]))
+    if not (found.entries or is_glob(wanted) or os.path.lexists(project.places.repo.path(wanted))):
+        found.warnings.append(f"{wanted} does not exist.")
+    return found
 
 
 def show(project: Project, ids: Iterable[str]) -> Entries:
     """Entries of any status, by id, unique prefix or label."""
-    if not several(ids):
+    if not (names := with_commas(ids)):
         raise UsageError("Name at least one entry.")
     settings = settings_of(project := for_reading(project))
     with opened(project) as (index, vetter):
-        entries = [_with_backlinks(index, vetter.marked(index.named(name))) for name in several(ids)]
+        entries = [_with_backlinks(index, vetter.marked(index.named(name))) for name in names]
         return Entries(entries, warnings=warnings_of(project, settings))
 
 

@@ -49,12 +49,15 @@ def start(
     task: str = "",
     paths: Paths = (),
     session: str | None = None,
+    reset: bool = False,
     budget: int | None = None,
     host: str | None = None,
 ) -> Route:
     """Begin a task: `conversation_start`, with the skill plan."""
     skills = skill_plan(project.in_session(session), task=task, paths=(paths := several(paths)))
-    answer = serving.converse(project.in_session(session), Asked(task, paths, budget, host, also=_aside(skills)))
+    answer = serving.converse(
+        project.in_session(session), Asked(task, paths, budget, host, also=_aside(skills)), reset=reset
+    )
     return Route(**vars(answer), skills=skills)
 
 

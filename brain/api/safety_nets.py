@@ -1,5 +1,6 @@
 """Snapshots, and rebuilding the caches."""
 
+import os
 from dataclasses import dataclass, field
 
 from brain.api.aftermath import re_exports
@@ -10,6 +11,7 @@ from brain.model.errors import Refused
 from brain.model.text import one_line
 from brain.store import snapshots, state
 from brain.store.index import Index
+from brain.store.places import Places
 from brain.store.snapshots import Snapshot
 from brain.work.texts import kept
 
@@ -31,7 +33,7 @@ class Restored:
 
 @dataclass(frozen=True)
 class Reindexed:
-    entries: int
+    indexed: int  # entries
     problems: list[Problem]
 
 
@@ -48,25 +50,36 @@ def list_snapshots(project: Project) -> Snapshots:
     return Snapshots(*snapshots.read(project.places))
 
 
+def _named(places: Places, name: str) -> Snapshot:
+    known, faults = snapshots.read(places)
+    hint = " ".join([*faults, "`brain snapshot list` shows them."])
+    id_ = names.resolve(name, [(one.id, one.name, one.name) for one in known], "snapshot", hint)
+    return next(one for one in known if one.id == id_)
+
+
+def delete_snapshot(project: Project, name: str) -> Snapshot:
+    """Remove a snapshot, by id or name."""
+    snapshot = _named(project.places, name)
+    os.unlink(snapshot.file)
+    return snapshot
+
+
 @re_exports
 def restore_snapshot(project: Project, name: str, *, user: bool = False, force: bool = False) -> Restored:
     """Go back to a snapshot, by id or name, after taking another. The `user` scope goes back only on request."""
     places = project.places
     places.check_ours()
     with state.locked(places.local / state.WRITE_LOCK):
-        known, faults = snapshots.read(places)
-        latest = {one.name: one.id for one in reversed(known)}
-        options = [(one.id, one.name if latest[one.name] == one.id else None, one.name) for one in known]
-        id_ = names.resolve(name, options, "snapshot", " ".join([*faults, "`brain snapshot list` shows them."]))
-        snapshot = next(one for one in known if one.id == id_)
+        snapshot = _named(places, name)
         members = snapshots.contents(snapshot)
         in_git = places.memory.exists() or any(member.startswith("repo/") for member in members)
         if snapshot.branch != places.repo.branch() and in_git and not force:
             raise Refused(
-                f"Snapshot {id_} has the entries of {snapshot.branch or 'a detached HEAD'}, which is not checked out.",
+                f"Snapshot {snapshot.id} has the entries of {snapshot.branch or 'a detached HEAD'}, which is not "
+                f"checked out.",
                 "Switch to it, or put them on this branch with --force. Nothing was changed.",
             )
-        safety = snapshots.create(places, f"before restoring {id_}")
+        safety = snapshots.create(places, f"before restoring {snapshot.id}")
         scopes: list[Scope] = ["repo", "clone", "user"] if user else ["repo", "clone"]
         return Restored(snapshot, safety, snapshots.put_back(places, members, scopes))
 

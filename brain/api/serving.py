@@ -137,7 +137,9 @@ class _Serving:
         if around := self.around:
             offered = around.thread if around.thread and f"[{around.thread.id}]" in found.context else None
             found = replace(found, thread=offered, constraints=around.constraints, claims=around.claims)
-        return replace(found, problems=self.problems, warnings=self.warnings)
+        return replace(
+            found, left_to_host=len(self.selection.left_to_host), problems=self.problems, warnings=self.warnings
+        )
 
 
 def inside_paths(project: Project, paths: Paths, warnings: list[str]) -> list[str]:

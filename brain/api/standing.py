@@ -32,7 +32,7 @@ class StatusReport:
     hook_faults: list[str] = field(default_factory=list)
     hosts: dict[str, str] = field(default_factory=dict)  # that are connected, by the `project` or the `user`
     host_loads: dict[str, int] = field(default_factory=dict)  # entries that each host loads itself, and is not served
-    entries: int = 0  # active ones
+    active: int = 0  # entries
     kinds: dict[str, int] = field(default_factory=dict)
     scopes: dict[str, int] = field(default_factory=dict)
     waiting: int = 0
@@ -77,7 +77,7 @@ def status(project: Project) -> StatusReport:
         loads = {host: sum(map(has_already(project, desk.index, host), rules)) for host in HOSTS} if rules else {}
         report = replace(
             report,
-            entries=sum(kinds.values()),
+            active=sum(kinds.values()),
             hosts=connected_hosts(project),
             host_loads={host: count for host, count in loads.items() if count},
             kinds=kinds,
@@ -119,7 +119,7 @@ def _next(report: StatusReport, *, dirty: bool) -> str:
         (dirty, f'Commit the memory: git add {FOLDER} && git commit -m "Update memory"'),
         (report.unshared, "Look at what was promoted automatically; `brain share` moves it into the repository."),
         (report.unread_commits, "Run `brain learn` to read the commits that were pulled."),
-        (not report.learned and not report.entries, "Run `brain learn` to find the lessons in the history so far."),
+        (not report.learned and not report.active, "Run `brain learn` to find the lessons in the history so far."),
         (report.hooks == "off", "After a commit that teaches something, run `brain extract-commit`."),
     )
     return next((step for due, step in steps if due), "Nothing. Commits that say why will be proposed.")

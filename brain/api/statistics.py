@@ -47,7 +47,7 @@ class Use:
 
 @dataclass(frozen=True)
 class Stats:
-    entries: int  # active ones
+    active: int  # entries
     kinds: dict[str, int]
     scopes: dict[str, int]
     statuses: dict[str, int]

@@ -156,6 +156,9 @@ def promotion(result: api.Promotion, verb: str = "approved") -> Iterator[str]:
     for candidate in result.skipped:
         yield from (f"skipped   {candidate_line(candidate)}", *_concerns(candidate))
     yield from (f"refused   {refusal.id}: {refusal.reason}" for refusal in result.refused)
+    yield from [f"Approved {len(result.entries)}; {len(result.skipped)} wait for `brain review`."] * (
+        len(result.skipped) > 3
+    )
     if not (result.entries or result.already or result.skipped or result.refused):
         yield result.held_back or "Nothing to approve."
     if result.files:

@@ -65,7 +65,7 @@ def status(report: api.StatusReport) -> Iterator[str]:
             HOSTS[host] + (f" ({count} left to its own rule files)" if (count := report.host_loads.get(host)) else "")
             for host in report.hosts
         ),
-        "entries": f"{report.entries} active" + (f": {kinds}" if kinds else ""),
+        "entries": f"{report.active} active" + (f": {kinds}" if kinds else ""),
         "queue": ", ".join(filter(None, queue)),
         "approved": ", ".join(
             f"{origin} {r.rate:.0%} of {r.approved + r.dismissed}" for origin, r in report.approval.items()

@@ -33,7 +33,7 @@ class Violation:
 @dataclass
 class Outcome:
     violations: list[Violation] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)  # checks that were not obeyed
+    skipped: dict[str, str] = field(default_factory=dict)  # why, for each entry whose pattern was not obeyed
 
 
 def _unrolled(pattern: str) -> int:
@@ -80,7 +80,7 @@ def run(entries: Sequence[Entry], added: Added, exists: Callable[[str], bool]) -
                     outcome.violations += list(_forbidden(entry, pattern, paths, added, deadline))
             except TimeoutError:
                 why = _OUT_OF_TIME if time.monotonic() > deadline else f"it took over {_SECONDS} s on one line"
-            outcome.warnings += [f"The check of entry {entry.id} was skipped: {why}."] if why else []
+            outcome.skipped |= {entry.id: why} if why else {}
         needed = entry.check.get("requires")
         if needed and paths and not any(covers(needed, path) and (added[path] or exists(path)) for path in added):
             line = next((number for number, _ in added[paths[0]]), 1)

@@ -124,6 +124,6 @@ def add(server: MCPServer[None], caller: Caller) -> None:
                     api.feedback(project, skill or id, verdict or "", skill=bool(skill), note=text)
                 ),
                 "snapshot": lambda: records.snapshots([api.create_snapshot(project, text)]),
-                "reindex": lambda: [f"Entries indexed: {api.reindex(project).entries}"],
+                "reindex": lambda: [f"Entries indexed: {api.reindex(project).indexed}"],
             }
             return replies.lines(actions[action]())

@@ -106,7 +106,7 @@ def status(report: api.StatusReport) -> str:
     lines = [
         f"preset: {report.workflow}",
         f"hooks: {report.hooks}",
-        f"active entries: {report.entries}",
+        f"active entries: {report.active}",
         f"candidates waiting: {report.waiting} ({report.safe} safe; {report.other_branches} more on other branches)",
         f"uncommitted entry files: {len(report.uncommitted)}",
         f"next, for the person: {report.next}",

@@ -24,6 +24,8 @@ def tidy(path: str) -> str:
         raise UsageError(f"The path {path} is outside the repository.", "Give it from the repository's root.")
     if len(text) > MAX_LENGTH or any(len(name.encode(errors="replace")) > MAX_NAME for name in text.split("/")):
         raise UsageError(f"The path {text[:60]!r} is over {MAX_LENGTH:,} characters, or has a name over {MAX_NAME}.")
+    if text.count("**") > MAX_DEEP_WILDCARDS * (text.count(",") + 1):
+        raise UsageError(f"The glob {text[:60]!r} has more than {MAX_DEEP_WILDCARDS} of `**`.")
     if re.search(r"[\x00-\x08\x0a-\x1f]", text):
         raise UsageError(f"The path {text[:60]!r} has a control character.")
     return text

@@ -37,6 +37,7 @@ class Answer:
     omitted: int = 0  # relevant entries that the budget left out
     withheld: int = 0  # relevant entries whose code is all gone
     why: dict[str, str] = field(default_factory=dict)  # each entry was chosen, by id
+    left_to_host: int = 0  # relevant entries that the host loads by itself
     thread: "Thread | None" = None  # that `context` offers
     constraints: list["Constraint"] = field(default_factory=list)  # all that hold, told before or not
     claims: list["Claim"] = field(default_factory=list)  # that others hold on the paths

@@ -37,6 +37,7 @@ class Selection:
         index = lookup.index
         self.why: dict[str, str] = {}  # for each entry that applies, by key
         self.passed: set[str] = set()  # those of them that were found to be left out
+        self.left_to_host: set[str] = set()
         self.matches = self._matches()
         rank = {key: number for number, key in enumerate(self.matches)}
         self.always = sorted(index.served(always=True), key=lambda key: rank.get(key, len(rank)))
@@ -85,6 +86,7 @@ class Selection:
             for entry in self.lookup.index.load(keys[start : start + _PAGE]):
                 if self.request.left_out(entry) or (entry.kind == "plan" and entry.key not in self.plans):
                     self.passed.add(entry.key)
+                    self.left_to_host.update([entry.key] * self.request.left_out(entry))
                 else:
                     yield from self.vetter.sound([self.plans.get(entry.key, entry)])
 

@@ -147,6 +147,8 @@ def _doubt_about_source(candidate: Candidate, facts: _Facts) -> str:
     source = candidate.entry.source
     if candidate.origin == "agent":
         return "an agent proposed it"
+    if candidate.origin == "person" and candidate.held:
+        return "it was added, and then undone"
     if candidate.entry.check and candidate.origin != "person":
         return "it has a check, which can fail other people's changes"
     if candidate.origin in ("sweep", "feedback"):

@@ -34,7 +34,7 @@ class Snapshot:
     name: str
     time: float
     branch: str | None
-    entries: int
+    count: int  # of its entries
     file: str
 
 

@@ -121,4 +121,4 @@ def _health(project: "api.Project") -> Page:
         if shown := [id_ for id_ in ids if id_ not in listed][:100]:
             rows += [Row(f" {heading}", f"{heading} ({len(ids)})"), *map(_row, api.show(project, shown).entries)]
             listed.update(shown)
-    return Page(rows, f"{health.sound} of {stats.entries} sound", beside=stats)
+    return Page(rows, f"{health.sound} of {stats.active} sound", beside=stats)

@@ -93,4 +93,5 @@ def checked(found: "api.Checked") -> Iterator[str]:
     yield from violations(found)
     yield from _part("Advice, from entries on this code", map(_entry, found.advice))
     failed = counted(len(found.violations), "violation") if found.violations else "No violation"
-    yield f"{failed} of {counted(found.checks, 'check')} in {counted(found.files, 'changed file')}."
+    skipped = f" {len(found.skipped)} more could not be run." if found.skipped else ""
+    yield f"{failed} of {counted(found.checks, 'check')} in {counted(found.files, 'changed file')}.{skipped}"

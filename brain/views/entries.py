@@ -34,6 +34,8 @@ def served(answer: "api.Answer", *, explain: bool) -> Iterator[str]:
         yield from ("", "Why:", *(f"  {id_}  {why}" for id_, why in answer.why.items()))
     elif explain:
         yield "Nothing is served." + (f" {answer.withheld} withheld: the code is gone." if answer.withheld else "")
+    if explain and answer.left_to_host:
+        yield f"{answer.left_to_host} more apply, and the host loads those from its own files."
 
 
 def explained(found: "api.Why", if_empty: str) -> Iterator[str]:

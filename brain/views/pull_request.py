@@ -57,7 +57,7 @@ def summary(found: "api.Diff") -> Iterator[str]:
     counts = [f"{len(some)} {name.lower()}" for name, some in parts.items() if some]
     counts += [
         counted(n, f"shared {noun}")
-        for n, noun in ((found.dismissals, "dismissal"), (found.candidates, "candidate"))
+        for n, noun in ((found.shared_dismissals, "dismissal"), (found.shared_candidates, "candidate"))
         if n
     ]
     yield from ("## Memory", "", f"{', '.join(counts) or 'No entry has changed'}.")

@@ -68,14 +68,14 @@ def tags(found: dict[str, int]) -> Iterator[str]:
 
 
 def projects(found: "list[api.KnownProject]") -> Iterator[str]:
-    yield from [f"{p.root}  ({p.problem or counted(p.entries, 'entry', 'entries')})" for p in found] or [
+    yield from [f"{p.root}  ({p.problem or counted(p.active, 'entry', 'entries')})" for p in found] or [
         "No project is known."
     ]
 
 
 def snapshots(found: "list[api.Snapshot]") -> Iterator[str]:
     for one in found:
-        facts = [counted(one.entries, "entry", "entries"), one.branch and f"on {one.branch}", ago(one.time)]
+        facts = [counted(one.count, "entry", "entries"), one.branch and f"on {one.branch}", ago(one.time)]
         yield "  ".join(filter(None, [one.id, one.name, f"({', '.join(filter(None, facts))})"]))
     yield from ["No snapshots."] * (not found)
 
@@ -94,7 +94,7 @@ def stats(found: "api.Stats") -> Iterator[str]:
         ("links", str(found.links or "")),
         ("queue", _counts(found.queue) or "empty"),
         ("approval", ", ".join(f"{o} {r.rate:.0%} of {r.approved + r.dismissed}" for o, r in found.approval.items())),
-        ("health", f"{health.sound} of {found.entries} sound"),
+        ("health", f"{health.sound} of {found.active} sound"),
         *(("", f"{len(some)} {name}: {shorten(' '.join(some), 60)}" * bool(some)) for name, some in troubles.items()),
         (
             "use",
@@ -113,7 +113,7 @@ def changes(found: "api.Diff") -> Iterator[str]:
     ]
     lines += [
         f"shared   {counted(n, noun)}"
-        for n, noun in ((found.dismissals, "dismissal"), (found.candidates, "candidate"))
+        for n, noun in ((found.shared_dismissals, "dismissal"), (found.shared_candidates, "candidate"))
         if n
     ]
     lines += [f"changed  {file}" for file in found.other_files]

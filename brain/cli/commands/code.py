@@ -81,6 +81,7 @@ def check(
         str | None, typer.Argument(metavar="RANGE", help="Without one, all that is not committed.")
     ] = None,
     staged: Annotated[bool, typer.Option("--staged", help="Only what is staged.")] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Also exit 1 if a check could not be run.")] = False,
     form: Annotated[Literal["text", "json", "sarif"], typer.Option("--format", help="How to print it.")] = "text",
 ) -> None:
     """After a change: run the entries' checks on its added lines."""
@@ -89,7 +90,7 @@ def check(
         output.print_json(sarif.of(found))
     else:
         output.report(found, form, views.checked)
-    raise typer.Exit(bool(found.violations))
+    raise typer.Exit(bool(found.violations or (strict and found.skipped)))
 
 
 def guard_commit(always: bool = False) -> None:

@@ -53,12 +53,20 @@ def export(
     split: Annotated[Literal["none", "kind", "entry"], typer.Option(help="For markdown: a file for each.")] = "none",
     kind: Annotated[list[str] | None, typer.Option(help="Only this kind. Repeatable.")] = None,
     ids: Annotated[list[str] | None, typer.Option(help="Only these entries, with commas. Repeatable.")] = None,
+    scope: Annotated[list[str] | None, typer.Option(help="These scopes instead of repo. Repeatable.")] = None,
     check: Annotated[bool, typer.Option("--check", help="Write nothing; exit 1 if an export is out of date.")] = False,
     form: Form = "text",
 ) -> None:
     """Write approved entries as a host's own rules, or as documents."""
     result = api.export(
-        api.open_project(), to or [], output=place, split=split, kinds=kind or [], ids=ids or [], check=check
+        api.open_project(),
+        to or [],
+        output=place,
+        split=split,
+        kinds=kind or [],
+        ids=ids or [],
+        scopes=scope or [],
+        check=check,
     )
     output.report(result, form, _exported)
     raise typer.Exit(check and bool(result.changed))

@@ -47,10 +47,17 @@ def restore(
     output.report(result, form, lambda _: lines)
 
 
+@snapshot.command()
+def delete(name: Annotated[str, typer.Argument(metavar="ID or NAME")], form: Form = "text") -> None:
+    """Remove a snapshot."""
+    gone = api.delete_snapshot(api.open_project(), name)
+    output.report({"snapshot": gone}, form, lambda _: [f"Deleted {gone.id}."])
+
+
 def reindex(form: Form = "text") -> None:
     """Rebuild the index from the files."""
     output.report(
-        api.reindex(api.open_project()), form, lambda done: [f"Indexed {counted(done.entries, 'entry', 'entries')}."]
+        api.reindex(api.open_project()), form, lambda done: [f"Indexed {counted(done.indexed, 'entry', 'entries')}."]
     )
 
 

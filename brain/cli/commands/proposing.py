@@ -9,7 +9,8 @@ import typer
 
 from brain import api
 from brain.cli import editor, output, progress, queue_views
-from brain.cli.options import AsKind, DryRun, Forbid, Form, InScope, Paths, Requires, Symbols
+from brain.cli.options import AsKind, DryRun, Due, Forbid, Form, InScope, Paths, Requires, Symbols
+from brain.model.dates import date_named
 from brain.model.entry import Importance, kind_named
 from brain.model.text import decode
 
@@ -136,6 +137,7 @@ def add(
     ] = None,
     label: Annotated[str | None, typer.Option(help="Another name for it, such as ADR-42.")] = None,
     alias: Annotated[list[str] | None, typer.Option(help="For a term: another name. Repeatable.")] = None,
+    expires: Due = None,
     scope: InScope = None,
     edit: Annotated[bool, typer.Option("--edit", help="Open the editor even when a title is given.")] = False,
     form: Form = "text",
@@ -160,6 +162,7 @@ def add(
         always=always,
         state=state,
         label=label,
+        expires=expires and date_named(expires),
         aliases=alias or [],
     )
     if not entry.title and not edit and not output.at_terminal():

@@ -14,6 +14,7 @@ from brain.model.text import counted
 from brain.views import entries as entry_views
 
 Session = Annotated[str | None, typer.Option(help="The conversation's name. Later calls give only what is new.")]
+Reset = Annotated[bool, typer.Option("--reset", help="Forget what this session was given.")]
 Host = Annotated[str | None, typer.Option(help=f"Leave out rules that it loads itself: {', '.join(HOSTS)}.")]
 Explain = Annotated[bool, typer.Option("--explain", help="Say why each entry was chosen.")]
 
@@ -22,7 +23,7 @@ def conversation_start(
     task: Task = "",
     path: Paths = None,
     session: Session = None,
-    reset: Annotated[bool, typer.Option("--reset", help="Forget what this session was given.")] = False,
+    reset: Reset = False,
     budget: Budget = None,
     host: Host = None,
     explain: Explain = False,
@@ -53,13 +54,16 @@ def start(
     task: Task = "",
     path: Paths = None,
     session: Session = None,
+    reset: Reset = False,
     budget: Budget = None,
     host: Host = None,
     explain: Explain = False,
     form: Form = "text",
 ) -> None:
     """Begin a task: its memory, and the skills that it calls for."""
-    found = api.start(api.open_project(), task=task, paths=path or [], session=session, budget=budget, host=host)
+    found = api.start(
+        api.open_project(), task=task, paths=path or [], session=session, reset=reset, budget=budget, host=host
+    )
     output.report(found, form, partial(entry_views.served, explain=explain))
 
 
@@ -89,7 +93,7 @@ def semantic(
         return
     done = api.use_embeddings(api.open_project(), model, layer=layer)
     lines = [
-        f"Embedded {counted(done.entries, 'entry', 'entries')} with {done.model}.",
+        f"Embedded {counted(done.embedded, 'entry', 'entries')} with {done.model}.",
         "To stop: brain semantic off",
     ]
     output.report(done, form, lambda _: lines)
