@@ -98,11 +98,7 @@ def test_its_local_state_goes_on_working(old):
 @each_release
 def test_its_json_keys_are_all_there(old, release):
     promised = set((release / "json.txt").read_text().splitlines())
-    # These come only where a clone has not moved.
-    by_folder = {
-        line for line in promised if line.partition(": ")[2].startswith((".claims[]", ".constraints[]", ".projects[]"))
-    }
-    assert sorted(promised - by_folder - key_paths(answers(old))) == []
+    assert sorted(promised - key_paths(answers(old))) == []
 
 
 @each_release

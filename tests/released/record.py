@@ -55,7 +55,7 @@ def fill(repo):
 
 
 def anonymous(member):
-    return member.replace(uid=0, gid=0, uname="", gname="")
+    return member.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
 
 if __name__ == "__main__":
@@ -70,10 +70,11 @@ if __name__ == "__main__":
         for name in ("home", "repo"):
             archive.add(place / name, name, filter=anonymous)
     shutil.copyfile(Path(__file__).parents[1] / "surface.txt", folder / "surface.txt")
-    found = answers(unpacked(folder, place))
+    shutil.rmtree(place / "repo")
+    os.environ["HOME"] = str(place / "moved/home")  # as the tests will meet it
+    found = answers(unpacked(folder, place / "moved"))
     held = {
         "time": (folder / "store.tar.gz").stat().st_mtime,
-        "root": str(place / "repo"),
         "entries": found["list --status all"]["entries"],
         "candidates": found["review"]["candidates"],
     }
