@@ -9,7 +9,9 @@ from pathlib import Path
 
 from brain import atomic
 from brain.git.finding import locate
-from brain.git.running import GitFailed, git
+from brain.git.running import GitFailed, git, start_of_output
+
+_MAX_BLOB = 6_000_000
 
 TRUNKS = ("main", "master", "trunk", "develop", "dev")  # branches whose names say nothing of a task
 
@@ -91,7 +93,8 @@ class Repo:
         return {path: (about.split()[0], about.split()[2]) for about, _, path in rows if " blob " in about}
 
     def blob(self, name: str) -> bytes:
-        return git(self.root, ["cat-file", "blob", name]).stdout
+        """Cut short beyond the largest size that any of our readers accepts."""
+        return start_of_output(self.root, ["cat-file", "blob", name], _MAX_BLOB)
 
     def branch(self) -> str | None:
         with suppress(OSError):  # sparing a warm read the git call; reftable leaves a stand-in here

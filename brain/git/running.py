@@ -62,3 +62,15 @@ def git(folder: Path, args: Iterable[str], stdin: str = "") -> "subprocess.Compl
         )
     except FileNotFoundError:
         raise BrainError("git is not on PATH.", "Install git, or add it to PATH.") from None
+
+
+def start_of_output(folder: Path, args: Iterable[str], most: int) -> bytes:
+    """Git is stopped once it has written this many bytes."""
+    import subprocess
+
+    argv, null = [b"git", *(arg.encode("utf-8", "surrogateescape") for arg in args)], subprocess.DEVNULL
+    variables = environment() | OUR_VARIABLES
+    with subprocess.Popen(argv, cwd=folder, env=variables, stdin=null, stdout=subprocess.PIPE, stderr=null) as process:
+        data = process.stdout.read(most) if process.stdout else b""
+        process.kill()
+    return data
