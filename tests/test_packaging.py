@@ -1,9 +1,12 @@
 """The wheel, used from outside the checkout."""
 
+import os
+import re
 import shutil
 import site
 import sys
 import zipfile
+from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
 from sandbox import CHECKOUT, POOL, Clone
@@ -28,3 +31,21 @@ def test_the_wheel_works_from_a_path_with_spaces(plain, tmp_path):
         plain.run(python, "-m", "brain", "web", "--export", str(tmp_path / "page.html"))
         assert "force-graph\n\nMIT License" in (packages / "brain/web/libraries/LICENSES.txt").read_text()
     assert "Close the pool" in plain.run(python, "-m", "brain", "list").out
+
+
+def test_the_readmes_install_command(plain, home):
+    """Its environment is given the tests' own packages beforehand, so that pip needs no network."""
+    plain.commit(f"Fix replies\n\n{POOL}")
+    packages = f".local/share/brain/venv/lib/python{sys.version_info.major}.{sys.version_info.minor}/site-packages"
+    (shared := home / "packages").mkdir()
+    for item in (item for folder in site.getsitepackages() for item in Path(folder).glob("*")):
+        if not item.name.startswith(("pip", "git_brain", "brain")):  # the command must bring those itself
+            (shared / item.name).symlink_to(item)
+    Clone(home).write(f"{packages}/dependencies.pth", str(shared))
+    [command] = re.findall(r"python3 (scripts/install\.py) ", (CHECKOUT / "README.md").read_text())
+    offline = {"PIP_NO_INDEX": "1", "PIP_NO_DEPS": "1", "PIP_NO_BUILD_ISOLATION": "0"}  # pip reads the last backwards
+    assert (
+        "Close the pool"
+        in plain.run(sys.executable, str(CHECKOUT / command), str(plain.root), env=os.environ | offline).out
+    )
+    assert "1 waiting" in plain.run(str(home / ".local/bin/brain"), "status").out

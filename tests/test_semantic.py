@@ -50,7 +50,7 @@ def test_a_folder_turns_it_on_and_edits_are_followed(repo, model, monkeypatch):
 
 def test_the_command_keeps_the_setting(repo, model):
     repo.entry("a", "Park each automobile indoors")
-    assert repo.json("semantic", str(model))["entries"] == len(served(repo)["entries"]) == 1
+    assert repo.json("semantic", str(model))["embedded"] == len(served(repo)["entries"]) == 1
 
 
 @pytest.mark.parametrize(
