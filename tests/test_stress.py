@@ -53,15 +53,15 @@ def test_32_processes_capture_approve_and_read_at_once(repo):
 # Each has the least number of kills that it must get. They add up to 200.
 WRITES = {
     "approve --all": 50,
-    "approve {pool} --supersedes old": 13,
+    "approve {pool} --supersedes old": 12,
     "dismiss --all": 18,
-    "undo": 8,
+    "undo": 6,
     "edit old --kind decision --title Changed": 15,
     "move old other --to clone": 27,
     "retire old other --hard": 22,
     "tags merge db storage": 22,
-    "review": 10,
-    "share --candidates": 7,
+    "review": 8,
+    "share --candidates": 12,
     "thread save Saved --decision Chosen": 8,
 }
 
@@ -72,13 +72,12 @@ WRITES = {
 def test_a_kill_at_any_write_loses_and_doubles_nothing(hooked, command):
     hooked.entry("old", "Old", tags=["db"])
     hooked.entry("other", "Other", tags=["db"])
+    hooked.stop_worker()  # it would still be running while the driver copies the repository
     hooked.commit_all()
-    hooked.wait_for_worker()
     pool, _, errors = (hooked.propose(text) for text in (POOL, TIMES, ERRORS))
     hooked.brain("approve", errors)
     if command.endswith(("--all", "--candidates")):
         hooked.brain("capture", "\n".join(f"Gotcha: Trap number {number}." for number in range(4)))
-    hooked.stop_worker()
     if command == "review":  # which captures what the hook has noted
         hooked.commit("Fix\n\nGotcha: First trap of the commit.\nGotcha: Another one entirely.")
     driver = Path(__file__).with_name("killing.py")
