@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from brain.api.project import Project
 from brain.git import commits
 from brain.git.repo import Repo
-from brain.model.dates import local_time
+from brain.model.dates import DAY, local_time
 from brain.model.entry import Entry, Problem, differences
 from brain.model.errors import BrainError, UsageError
 from brain.store import conversations, entry_files
@@ -101,7 +101,7 @@ def _in_range(repo: Repo, revisions: str) -> Diff:
 def _at(project: Project, index: Index, since: str | None, days: int) -> dict[str, Entry | None]:
     """What each entry that may differ was then. Git has the repository's; the index saw the others change."""
     repo = project.places.repo
-    start = commits.start_of(repo, since) if since else int(time.time()) - days * 86_400
+    start = commits.start_of(repo, since) if since else int(time.time()) - days * DAY
     base = (repo.commit_named(since) if since else None) or repo.ask("rev-list", "-1", f"--min-age={start}", "HEAD")
     then = {name: blob for name, (_, blob) in (repo.objects(base, FOLDER) if base else {}).items()}
     differing = (

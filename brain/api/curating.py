@@ -138,8 +138,8 @@ def retire(
     if not several(ids):
         raise UsageError("Name at least one entry.")
     with at_desk(project) as desk:
-        entries = {entry.key: entry for entry in map(desk.index.named, several(ids))}
-        due = [entry for entry in entries.values() if hard or entry.status != "retired"]
+        entries = desk.index.all_named(several(ids))
+        due = [entry for entry in entries if hard or entry.status != "retired"]
         if not due:
             return Promotion(held_back="Already retired. Nothing was changed.")
         asked = [

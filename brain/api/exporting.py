@@ -101,8 +101,8 @@ def _targets(names: list[str]) -> list[str]:
 
 def _select(index: Index, kinds: list[str], ids: list[str], scopes: Container[str]) -> list[Entry]:
     """A person's own entries, and those that only this clone has, are exported only on request."""
-    named = {entry.key: entry for entry in map(index.named, with_commas(ids))}
-    entries = list(named.values()) or [entry for entry in index.load(index.keys(status=None)) if entry.scope in scopes]
+    named = index.all_named(with_commas(ids))
+    entries = named or [entry for entry in index.load(index.keys(status=None)) if entry.scope in scopes]
     wanted = set(map(kind_named, with_commas(kinds)))
     return [entry for entry in entries if not wanted or entry.kind in wanted]
 

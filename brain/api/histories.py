@@ -12,7 +12,7 @@ from brain.code.whereabouts import Whereabouts
 from brain.git.repo import Repo
 from brain.model.entry import Entry, differences
 from brain.model.errors import BrainError, UsageError
-from brain.model.links import Link, Web
+from brain.model.links import Web
 from brain.model.names import NotFound
 from brain.review.desk import Desk
 from brain.store import conversations, entry_files, events
@@ -82,7 +82,7 @@ def history(project: Project, id_: str) -> History:
     with at_desk(project) as desk:
         entry = desk.index.get(id_ := _id(desk, id_))
         happened = [*_events(desk, id_, None, _MOST, servings=False), *_committed(desk.repo, id_, entry)]
-        web = Web(Link(*row) for row in desk.index.links())
+        web = Web.of(desk.index.links())
         earlier, later = (
             desk.index.load(web.reach(id_.casefold(), relation=way)) for way in ("supersedes", "superseded_by")
         )

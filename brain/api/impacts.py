@@ -8,7 +8,7 @@ from brain.api.navigating import definitions, files_in
 from brain.api.project import Project
 from brain.api.reading import meaning_of, opened, settings_of
 from brain.api.serving import Paths
-from brain.code.edges import Edge, Edges
+from brain.code.edges import Edge, Edges, surest
 from brain.code.graph import Definition, Graph
 from brain.code.whereabouts import answers_to
 from brain.git import diffs
@@ -101,7 +101,7 @@ def impact(project: Project, target: str) -> Impact:
     with opened(project) as (index, vetter), Graph(project.places) as graph:
         paths, symbols = _target(project, graph, target)
         files, edges, lookup = [file for path in paths for file in files_in(graph, path)], Edges(graph), Lookup(index)
-        dependants = [file for file in graph.needed_by(files) if file not in files]
+        dependants = graph.needed_by(files)
         found = [edge for symbol in symbols[:_MAX_SYMBOLS] for edge in edges.callers(symbol)]
         # For a whole file, guesses by name count only in files that import it.
         likely = [
@@ -109,8 +109,7 @@ def impact(project: Project, target: str) -> Impact:
             for edge in found
             if len(symbols) <= 3 or (edge.path not in files and (not edge.by_name or edge.path in dependants))
         ]
-        callers = list({(edge.path, edge.caller): edge for edge in sorted(likely, key=lambda e: -e.by_name)}.values())
-        callers.sort(key=lambda edge: (edge.by_name, edge.path, edge.line))
+        callers = surest(likely)
         entries = governing(lookup, vetter, paths, symbols)
         around = governing(lookup, vetter, sorted({edge.path for edge in callers if not edge.by_name}), [])
         return Impact(paths, symbols, callers, dependants, entries, [entry for entry in around if entry not in entries])
@@ -142,7 +141,7 @@ def preflight(project: Project, paths: Paths = (), *, intent: str = "") -> Prefl
     if reach := wanted or [path for entry in meant[:3] for path in entry.paths]:
         with Graph(project.places) as graph:
             files = {file for path in reach for file in files_in(graph, path)}
-            result.dependants = [file for file in graph.needed_by(files) if file not in files]
+            result.dependants = graph.needed_by(files)
     for entry in found.values():
         if entry.state == "rejected" or entry.title.startswith("Tried and undone"):
             result.rejected.append(entry)

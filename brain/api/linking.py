@@ -21,10 +21,6 @@ class LinkGraph:
     cycles: list[list[Link]] = field(default_factory=list)
 
 
-def _web(index: Index) -> Web:
-    return Web(Link(*row) for row in index.links())
-
-
 @re_exports
 def link(
     project: Project, source: str, relation: str, target: str, *, remove: bool = False, by_agent: bool = False
@@ -53,7 +49,7 @@ def link(
 def link_at(desk: Desk, one: Entry, relation: str, other: Entry, *, reason: str = "", by_agent: bool) -> Promotion:
     if one.key == other.key:
         raise UsageError(f"Entry {one.id} cannot be linked with itself.")
-    web = _web(desk.index)
+    web = Web.of(desk.index.links())
     if other.key in web.ends(one.key, relation):
         return Promotion(held_back=f"{one.id} already {relation} {other.id}. Nothing was changed.")
     if relation in ORDERED and (back := web.path(other.key, one.key, relation)):
@@ -73,7 +69,7 @@ def graph(project: Project, id_: str | None = None, to: str | None = None, *, de
         raise UsageError("The depth must be 1 or more.")
     project.places.check()
     with Index(project.places) as index:
-        web, named = _web(index), [index.named(name).key for name in (id_, to) if name]
+        web, named = Web.of(index.links()), [index.named(name).key for name in (id_, to) if name]
         if len(named) == 2:
             links = web.path(named[0], named[1])
         elif named:

@@ -85,7 +85,7 @@ def code_deps(project: Project, path: str) -> Dependencies:
             )
             raise BrainError(f"{wanted} {why}.")
         needs = sorted({one for file in files for one in graph.needs(file)} - set(files))
-        return Dependencies(wanted, needs, [one for one in graph.needed_by(files) if one not in files])
+        return Dependencies(wanted, needs, graph.needed_by(files))
 
 
 def files_in(graph: Graph, path: str) -> list[str]:

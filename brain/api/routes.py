@@ -54,10 +54,9 @@ def start(
     host: str | None = None,
 ) -> Route:
     """Begin a task: `conversation_start`, with the skill plan."""
-    skills = skill_plan(project.in_session(session), task=task, paths=(paths := several(paths)))
-    answer = serving.converse(
-        project.in_session(session), Asked(task, paths, budget, host, also=_aside(skills)), reset=reset
-    )
+    project = project.in_session(session)
+    skills = skill_plan(project, task=task, paths=(paths := several(paths)))
+    answer = serving.converse(project, Asked(task, paths, budget, host, also=_aside(skills)), reset=reset)
     return Route(**vars(answer), skills=skills)
 
 

@@ -94,7 +94,7 @@ def inject(
         return bundle(project, Asked(task, paths, budget, host), layer)
     with opened(project := for_reading(project)) as (index, vetter):
         warnings = warnings_of(project, settings_of(project))
-        entries = list({entry.key: entry for entry in map(index.named, names)}.values())
+        entries = index.all_named(names)
         entries = [vetter.marked(e) if e.status == "active" else replace(e, stale=f"it is {e.status}") for e in entries]
         items = [item(entry, layer) for entry in entries]
         why = {entry.id: "it was asked for" for entry in entries}

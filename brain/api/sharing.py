@@ -48,16 +48,14 @@ def move(
     if everything and origin in (None, scope):
         raise UsageError("Say which other scope to empty, with --from.")
     with at_desk(project) as desk:
-        entries = _named(desk, names) or [e for e in desk.index.load(desk.index.keys(status=None)) if e.scope == origin]
+        entries = desk.index.all_named(names) or [
+            e for e in desk.index.load(desk.index.keys(status=None)) if e.scope == origin
+        ]
         result = _move(desk, entries, scope, dry_run=dry_run, by_agent=by_agent)
         result.warnings += [f"It was not moved: {problem}." for problem in desk.index.problems() if everything]
     if result.entries and scope == "repo" and not dry_run and not (project.places.memory / "config.toml").exists():
         init(project)
     return result
-
-
-def _named(desk: Desk, names: list[str]) -> list[Entry]:
-    return list({entry.key: entry for entry in map(desk.index.named, names)}.values())
 
 
 def _move(desk: Desk, entries: list[Entry], scope: Scope, *, dry_run: bool = False, by_agent: bool = False) -> Moved:
@@ -96,7 +94,7 @@ def share(project: Project, ids: Iterable[str] = (), *, everything: bool = False
     with at_desk(project) as desk:
         waiting = [candidate for candidate in branches.waiting(desk)[0] if candidate.action == "add"]
         named = {name: [c for c in waiting if name and c.id.startswith(name.lower())] for name in several(ids)}
-        entries = _named(desk, [name for name, found in named.items() if len(found) != 1])
+        entries = desk.index.all_named(name for name, found in named.items() if len(found) != 1)
         if everything or not named:
             whole = (
                 [e for e in desk.index.load(desk.index.keys(status=None)) if e.scope == "clone"] if everything else []

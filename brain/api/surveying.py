@@ -10,7 +10,7 @@ from brain.api.reading import opened
 from brain.git import activity
 from brain.model.entry import Entry, Problem
 from brain.model.links import Link, Web
-from brain.model.paths import expression, is_glob
+from brain.model.paths import expression, fixed_folder, is_glob
 from brain.store.places import FOLDER
 
 _COMMITS = 3000  # the latest, among which fixes are counted
@@ -53,9 +53,7 @@ def survey(project: Project, *, own: bool = True) -> Survey:
         problems = [problem for problem in index.problems() if own or problem.file.startswith(f"{FOLDER}/")]
         repo = project.places.repo
         ids = {entry.key: entry.id for entry in entries}
-        whole = (
-            link for link in Web(Link(*row) for row in index.links()).links if link.source in ids and link.target in ids
-        )
+        whole = (link for link in Web.of(index.links()).links if link.source in ids and link.target in ids)
         links = [Link(ids[link.source], link.relation, ids[link.target]) for link in whole]
         return Survey(repo.main_root.name, repo.branch(), entries, links, problems)
 
@@ -80,7 +78,7 @@ def coverage(project: Project) -> Coverage:
     with opened(project) as (index, vetter):
         for entry in (vetter.marked(e) for e in index.load(index.served()) if e.scope != "user" and e.kind != "plan"):
             for pattern in dict.fromkeys([*entry.paths, *(anchor.partition("::")[0] for anchor in entry.anchors)]):
-                folder = pattern if pattern in below else re.sub(r"/?[^/]*[*?\[{].*", "", pattern) or "."
+                folder = pattern if pattern in below else fixed_folder(pattern) or "."
                 if pattern not in below and is_glob(pattern):
                     below[pattern] = list(filter(re.compile(expression(pattern)).search, below.get(folder, files)))
                 reached = below.get(pattern, [])

@@ -46,7 +46,7 @@ def confirm(project: Project, ids: Iterable[str]) -> gate.Promotion:
         raise UsageError("Name at least one entry.")
     with at_desk(project) as desk, Whereabouts(project.places) as where:
         changes, notes = [], []
-        for entry in {entry.key: entry for entry in map(desk.index.named, several(ids))}.values():
+        for entry in desk.index.all_named(several(ids)):
             verdict = anchors.judge(where, entry)
             if verdict.dead:
                 raise BrainError(

@@ -1,7 +1,7 @@
 """Which lines of a source file lie inside a string, where what looks like a comment is only data."""
 
-from brain.code.languages import language_of
-from brain.code.parsing import MAX_BYTES, syntax_tree
+from brain.code.languages import MAX_BYTES, language_of
+from brain.code.parsing import syntax_tree
 
 _STRINGS = ("string", "template_string", "string_literal", "raw_string_literal")
 _STATEMENTS = ("expression_statement", "block", "module")  # a string that stands alone is a docstring

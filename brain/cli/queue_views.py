@@ -10,8 +10,7 @@ from brain import api
 from brain.model.entry import describe_source
 from brain.model.text import counted, shorten
 from brain.views.entries import line
-
-COMMIT_HINT = 'git add .brain && git commit -m "Update memory"'
+from brain.views.review_keys import COMMIT_HINT
 
 
 def candidate_line(candidate: api.Candidate) -> str:

@@ -11,7 +11,7 @@ from brain import api
 from brain.cli import editor, keyboard, queue_views
 from brain.model.entry import KINDS
 from brain.views.card import card, text
-from brain.views.review_keys import HELP, rest_of
+from brain.views.review_keys import COMMIT_HINT, HELP, rest_of
 
 _ALSO = {"y": "a", "n": "d", " ": "s", "h": "?"}
 
@@ -172,5 +172,5 @@ class Session:
         summary = f"{decided}, {len(self.review.candidates)} waiting."
         lines = [summary + (" `brain undo` takes back the last one." if set(done) - {"skipped"} else "")]
         if "approved" in done and api.config(self.project, "scope").settings["scope"].value == "repo":
-            lines += ["To commit the new entries:", f"    {queue_views.COMMIT_HINT}"]
+            lines += ["To commit the new entries:", f"    {COMMIT_HINT}"]
         self.console.print("", *lines, *queue_views.elsewhere(self.review), sep="\n")

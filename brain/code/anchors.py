@@ -9,7 +9,7 @@ from brain.code import fingerprint
 from brain.code.languages import language_of
 from brain.code.whereabouts import Whereabouts, answers_to
 from brain.model.entry import Entry
-from brain.model.paths import is_glob
+from brain.model.paths import fixed_folder, is_glob
 from brain.model.words import last_part
 
 REWRITTEN = 0.4  # likeness, below which a symbol is no longer the code that the entry was about
@@ -81,7 +81,7 @@ def _inside(anchor: str) -> bool:
 def _path(where: Whereabouts, path: str, matches_any: Callable[[str], bool] | None) -> Finding:
     if where.exists(path):
         return Finding("paths", path, "same", path)
-    fixed = re.sub(r"/?[^/]*[*?\[{].*", "", path) if "*" in path or "?" in path or "{" in path else path
+    fixed = fixed_folder(path) if "*" in path or "?" in path or "{" in path else path
     now = where.now(fixed) if fixed else ""
     if now is None:
         fates: dict[str, Fate] = {"ignored": "same", "never": "unknown", "deleted": "gone"}
@@ -122,12 +122,8 @@ def _unanchored(where: Whereabouts, name: str, files: list[str]) -> Finding:
         for path in searched:
             for symbol, print_ in where.prints(path, wanted).items():
                 return Finding("symbols", name, "same", f"{path}::{symbol}", print_)
-        # In a language that we parse, a function that is only called is not there. A constant is no symbol to us.
-        if any(
-            where.mentions(path, wanted, declared=bool(language_of(path)))
-            for path in searched
-            if not _PROSE.search(path)
-        ):
+        # A constant is no symbol to us, so a mention of it must do.
+        if any(where.mentions(path, wanted) for path in searched if not _PROSE.search(path)):
             return Finding("symbols", name, "same", name)
     return Finding("symbols", name, "gone")
 

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -21,6 +22,12 @@ class Edge:
     line: int
     callee: Definition
     by_name: bool  # nothing but the name ties the two
+
+
+def surest(edges: Iterable[Edge]) -> list[Edge]:
+    """One for each caller, a guess only where it has no other. The guesses come last."""
+    once = {(edge.path, edge.caller): edge for edge in sorted(edges, key=lambda edge: -edge.by_name)}
+    return sorted(once.values(), key=lambda edge: (edge.by_name, edge.path, edge.line))
 
 
 class Edges:
@@ -44,10 +51,7 @@ class Edges:
     def callers(self, target: Definition) -> list[Edge]:
         query = "SELECT caller, path, line, name, receiver FROM calls JOIN files ON id = file WHERE name = ?"
         found = [edge for row in self.graph.rows(query, last_part(target.name)) for edge in self._edges(*row)]
-        own = {
-            (edge.path, edge.caller): edge for edge in sorted(found, key=lambda e: -e.by_name) if edge.callee == target
-        }
-        return sorted(own.values(), key=lambda edge: (edge.by_name, edge.path, edge.line))
+        return surest(edge for edge in found if edge.callee == target)
 
     def callees(self, source: Definition) -> list[Edge]:
         query = """SELECT caller, path, line, name, receiver FROM calls JOIN files ON id = file

@@ -4,14 +4,14 @@ import os
 import re
 import sqlite3
 import time
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from stat import S_ISREG
 from typing import Any, Self
 
 from brain.code.imports import Resolver
-from brain.code.languages import language_of
-from brain.code.parsing import MAX_BYTES, parse
+from brain.code.languages import MAX_BYTES, language_of
+from brain.code.parsing import parse
 from brain.code.whereabouts import answers_to
 from brain.git.repo import Repo
 from brain.model.words import content_words, last_part, stem, words
@@ -155,6 +155,7 @@ class Graph:
         query = "SELECT needs.path FROM needs JOIN files ON id = file WHERE files.path = ? ORDER BY 1"
         return [one for (one,) in self.rows(query, path)]
 
-    def needed_by(self, paths: Iterable[str]) -> list[str]:
+    def needed_by(self, paths: Collection[str]) -> list[str]:
+        """The other files that import any of these."""
         query = "SELECT files.path FROM needs JOIN files ON id = file WHERE needs.path = ?"
-        return sorted({one for path in paths for (one,) in self.rows(query, path)})
+        return sorted({one for path in paths for (one,) in self.rows(query, path)}.difference(paths))

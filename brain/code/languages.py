@@ -3,6 +3,8 @@
 import posixpath
 from typing import NamedTuple
 
+MAX_BYTES = 2_000_000  # of a source file that is read
+
 
 class Language(NamedTuple):
     name: str

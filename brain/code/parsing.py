@@ -5,12 +5,11 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from brain.code.languages import Language, language_of
+from brain.code.languages import MAX_BYTES, Language, language_of
 
 if TYPE_CHECKING:
     import tree_sitter
 
-MAX_BYTES = 2_000_000
 _MINIFIED = 400  # bytes in an average line
 _LAST_NAMES = re.compile(r"(?:([\w$]+|[)\]])\s*(?:\??\.|::|->)\s*)?#?([^\W\d][\w$]*|\$[\w$]*)$")
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from brain.code import fingerprint
-from brain.code.languages import language_of
+from brain.code.languages import MAX_BYTES, language_of
 from brain.git import renames
 from brain.model.words import last_part
 from brain.store import stamps
@@ -20,7 +20,6 @@ from brain.store.places import FOLDER, Places
 
 _SCHEMA = "CREATE TABLE answers (question TEXT PRIMARY KEY, stamp TEXT, answer TEXT) WITHOUT ROWID"
 _VERSION = 1  # raise it when parsing changes
-_MAX_BYTES = 2_000_000
 _MAX_SEARCHED = 30  # files that mention a name
 
 
@@ -115,7 +114,7 @@ class Whereabouts:
     def readable(self, path: str) -> bool:
         """Not if it is too large, left out of a sparse checkout, or a link, which might lead anywhere."""
         file = self.repo.path(path)
-        return os.path.isfile(file) and os.path.realpath(file) == str(file) and file.stat().st_size <= _MAX_BYTES
+        return os.path.isfile(file) and os.path.realpath(file) == str(file) and file.stat().st_size <= MAX_BYTES
 
     def read(self, path: str) -> bytes:
         try:
@@ -150,10 +149,10 @@ class Whereabouts:
         twin: str | None = self._remembered(["twin", path, print_], self._stamp(path), work)
         return twin
 
-    def mentions(self, path: str, name: str, *, declared: bool) -> bool:
-        """Whether a file has the word; or, for `declared`, has it other than as a call or an import."""
+    def mentions(self, path: str, name: str) -> bool:
+        """Whether a file has the word; in a language that we parse, other than as a call or an import."""
         word = rb"(?<!\w)%s(?!\w)" % re.escape(last_part(name)).encode()
-        pattern = rb"(?m)^(?!\s*(?:import|from|use|#(?!define)|//)).*%s(?!\s*\()" % word if declared else word
+        pattern = rb"(?m)^(?!\s*(?:import|from|use|#(?!define)|//)).*%s(?!\s*\()" % word if language_of(path) else word
         return bool(
             self._remembered(
                 ["mentions", path, name], self._stamp(path), lambda: bool(re.search(pattern, self.read(path)))

@@ -71,6 +71,10 @@ class Web:
             self._from[link.source].append(link)
             self._from[link.target].append(Link(link.target, reverse(link.relation), link.source))
 
+    @classmethod
+    def of(cls, rows: Iterable[tuple[str, str, str]]) -> "Web":
+        return cls(Link(*row) for row in rows)
+
     def ends(self, key: str, relation: str) -> list[str]:
         return [link.target for link in self._from.get(key, []) if link.relation == relation]
 

@@ -35,6 +35,11 @@ def is_glob(pattern: str) -> bool:
     return any(mark in pattern for mark in "*?[{")
 
 
+def fixed_folder(glob: str) -> str:
+    """Its names up to the first that has a wildcard: `src` for `src/*/a.py`."""
+    return re.sub(r"/?[^/]*[*?\[{].*", "", glob)
+
+
 def covers(pattern: str, path: str) -> bool:
     """Whether `path` is the file, is in the folder, or matches the glob that `pattern` names."""
     # The literal test comes first because `app/[id]/page.tsx` is a file name, too.

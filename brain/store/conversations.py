@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from brain.model.dates import DAY
 from brain.model.text import repair
 from brain.store import events
 from brain.store.cache import Cache, transaction
@@ -42,8 +43,8 @@ def take_turn(places: Places, session: str, answer: Callable[[Conversation], T],
     def turn(db: sqlite3.Connection) -> T:
         with transaction(db):
             now = time.time_ns()
-            db.execute("DELETE FROM conversations WHERE asked < ?", [now - KEPT_DAYS * 86_400 * 10**9])
-            db.execute("DELETE FROM events WHERE time < ?", [now / 1e9 - KEPT_DAYS * 86_400])
+            db.execute("DELETE FROM conversations WHERE asked < ?", [now - KEPT_DAYS * DAY * 10**9])
+            db.execute("DELETE FROM events WHERE time < ?", [now / 1e9 - KEPT_DAYS * DAY])
             row = db.execute("SELECT json FROM conversations WHERE session = ?", [session]).fetchone()
             conversation = Conversation(**json.loads(row[0])) if row else Conversation()
             before = dict(conversation.seen)

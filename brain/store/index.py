@@ -2,11 +2,11 @@
 
 import json
 import os
-import time
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 from brain.model import names
+from brain.model.dates import today
 from brain.model.entry import Entry, Problem, Scope
 from brain.model.errors import BrainError
 from brain.model.text import repair
@@ -40,7 +40,7 @@ class Index:
         self._cache.close()
 
     def rows(self, query: str, **values: object) -> list[Any]:
-        values["today"] = time.strftime("%Y-%m-%d")
+        values["today"] = today()
         return self._cache.use(lambda db: db.execute(query, values).fetchall())
 
     def load(self, keys: Iterable[str]) -> list[Entry]:
@@ -76,6 +76,10 @@ class Index:
                 error.hint += f" It may be in a file that is not served, such as {problem}."
             raise
         return self.load([id_.casefold()])[0]
+
+    def all_named(self, given: Iterable[str]) -> list[Entry]:
+        """In this order, and each once however many of its names are given."""
+        return list({entry.key: entry for entry in map(self.named, given)}.values())
 
     def keys(
         self, *, status: str | None, kind: str | None = None, tag: str | None = None, among: list[int] | None = None

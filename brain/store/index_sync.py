@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import NamedTuple
 
+from brain.model.dates import DAY
 from brain.model.entry import SCOPES, Entry, Scope
 from brain.model.errors import BrainError
 from brain.model.paths import expression, family, is_glob
@@ -60,7 +61,7 @@ CREATE TABLE listing (statuses BLOB)
 """
 
 _UNPROVEN = ""  # a young file's stamp; its bytes are compared
-_HISTORY_NS = 90 * 86_400 * 10**9
+_HISTORY_NS = 90 * DAY * 10**9
 
 Place = tuple[Scope, str]
 

@@ -3,18 +3,17 @@
 import time
 
 from brain import atomic
+from brain.model.dates import DAY
 from brain.model.settings import Settings
 from brain.model.text import counted
 from brain.store.places import Places
-
-_DAY = 86_400
 
 
 def remind(places: Places, waiting: int) -> None:
     """Keep the reminder current. An empty file's age says when the last one was shown."""
     file = places.local / "reminder"
     unshown = atomic.read(file)
-    if unshown == b"" and time.time() - file.stat().st_mtime < _DAY:
+    if unshown == b"" and time.time() - file.stat().st_mtime < DAY:
         return
     line = f"brain: {counted(waiting, 'candidate is', 'candidates are')} waiting for a person: brain review\n".encode()
     if not waiting:

@@ -60,10 +60,7 @@ class Browser(Panes):
 
     def farewell(self) -> list[str]:
         roots = [root for root, one in self.reviewers.items() if any(step.in_repository for step in one.steps)]
-        return [
-            f'To commit the new entries in {root}:\n    git add .brain && git commit -m "Update memory"'
-            for root in roots
-        ]
+        return [f"To commit the new entries in {root}:\n    {review_keys.COMMIT_HINT}" for root in roots]
 
     def in_view(self) -> "tuple[Reviewer, api.Candidate] | None":
         item = self.current and self.current.item

@@ -1,7 +1,8 @@
-"""The keys of a review, which `brain review` and the terminal browser share."""
+"""The keys and the last word of a review, which `brain review` and the terminal browser share."""
 
 from brain import api
 
+COMMIT_HINT = 'git add .brain && git commit -m "Update memory"'
 HELP = {
     "a": "approve it (y too)",
     "d": "dismiss it for good (n too)",

@@ -92,11 +92,11 @@ def claims(found: "api.Claims") -> Iterator[str]:
     yield from [str(claim) for claim in found.claims] or ["Nothing is claimed."]
 
 
-def constraints(found: "list[api.Constraint]", if_none: str = "No constraints.") -> Iterator[str]:
+def constraints(found: "list[api.Constraint]") -> Iterator[str]:
     for one in found:
         only = f", in session {one.session}" if one.session else ""
         yield f"{one.id}  {one}  (for {span(one.expires - time.time())}{only})"
-    yield from [if_none] * (not found)
+    yield from ["No constraints."] * (not found)
 
 
 def skills(found: "api.SkillPlan") -> Iterator[str]:

@@ -8,6 +8,7 @@ from brain import api
 from brain.cli import output, queue_views
 from brain.cli.options import CandidateIds, Form, OnlyKind, OnlySection, OnlySource, complete_entries
 from brain.views.entries import line
+from brain.views.review_keys import COMMIT_HINT
 
 Everything = Annotated[bool, typer.Option("--all", help="All that wait on this branch.")]
 
@@ -102,5 +103,5 @@ def restore(
     """Bring back approved entries that were lost before a commit."""
     entries = api.restore(api.open_project(), ids or [])
     lines = [f"restored  {line(entry.id, entry)}" for entry in entries]
-    to_commit = ["", "To commit:", f"    {queue_views.COMMIT_HINT}"] if any(e.scope == "repo" for e in entries) else []
+    to_commit = ["", "To commit:", f"    {COMMIT_HINT}"] if any(e.scope == "repo" for e in entries) else []
     output.report({"entries": entries}, form, lambda _: [*lines, *to_commit] or ["No entry is lost."])
