@@ -64,9 +64,15 @@ def undo(txn: Transaction, records: list[Record]) -> Undone:
 
 def _latest_wording(txn: Transaction, record: Record, changes: list[Candidate]) -> Candidate | None:
     """The candidate that an undo reopened; or, if its source was reworded meanwhile, the new wording in its place."""
-    amendments = [c for c in changes if c.target == record.candidate]
-    if not amendments or not record.writes or record.writes[0].before is not None:
-        return txn.queue.get(record.candidate)
+    reopened = txn.queue.get(record.candidate)
+    if not reopened or not record.writes or record.writes[0].before is not None:
+        return reopened
+    # A change that an agent or a sweep proposes is no new wording of the source, and must not push that out.
+    amendments = [
+        c for c in changes if c.target == reopened.id and c.origin == reopened.origin and not c.traits.is_a_request
+    ]
+    if not amendments:
+        return reopened
     newest = amendments[-1]
     with txn.atomically():
         txn.queue.withdraw(record.candidate)

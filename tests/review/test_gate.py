@@ -4,6 +4,8 @@ import pytest
 from inline_snapshot import snapshot
 from sandbox import ERRORS, POOL, TIMES, TOKEN, conditions
 
+from brain import api
+
 UNSAFE = "Decision: Pin the compiler for now."
 
 
@@ -136,6 +138,15 @@ def test_undo_takes_back_one_command_at_a_time(repo):
     assert repo.git("status", "--porcelain") == ""
     assert len(repo.queue()) == 3
     assert repo.brain("undo").out == "Nothing to undo.\n"
+
+
+@pytest.mark.failure("history that is taken back")
+def test_undo_brings_back_what_was_approved_and_not_an_agents_change_to_it(repo):
+    repo.brain("approve", id_ := repo.propose(POOL))
+    api.edit(api.open_project(repo.root), id_, {"title": "Leave the pool open"}, by_agent=True)
+    assert [one["title"] for one in repo.json("undo")["candidates"]] == ["Close the pool before forking"]
+    repo.brain("approve", id_)
+    assert [one["title"] for one in repo.queue()] == ["Leave the pool open"]
 
 
 def test_undo_does_not_destroy_an_edit(repo):
