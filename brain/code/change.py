@@ -4,11 +4,14 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from brain.code import commented_out
 from brain.code.marks import COMMENT, RUN, Text, text_of, tokens
-from brain.git.repo import Repo
-from brain.store.places import FOLDER
+from brain.model.paths import FOLDER
+
+if TYPE_CHECKING:
+    from brain.git.repo import Repo
 
 _MAX_CONTEXT = 40  # lines that are searched for the tokens beside a region
 
@@ -90,7 +93,7 @@ class Change:
         ]
 
     @classmethod
-    def between(cls, repo: Repo, old: str, new: str) -> "Change":
+    def between(cls, repo: "Repo", old: str, new: str) -> "Change":
         """What differs between two commits. For one commit's own change, give `f"{commit}^"` and `commit`."""
         from brain.git import contents  # an edit hook has the texts already
 

@@ -16,9 +16,10 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from brain.git.versions import Versions
+if TYPE_CHECKING:
+    from brain.git.versions import Versions
 
 VERSION = "1"
 RUN = 4  # tokens
@@ -185,7 +186,7 @@ def joined(spans: Iterable[Span]) -> list[Span]:
 
 
 def of(
-    files: dict[str, Versions], most_written: int, most_removed: int, *, every_line: bool = False
+    files: "dict[str, Versions]", most_written: int, most_removed: int, *, every_line: bool = False
 ) -> dict[str, list[Hunk]]:
     """The hunks of each file, with at most so many marks in all, spread over as many hunks as they reach.
 

@@ -15,7 +15,7 @@ from brain.code import fingerprint
 from brain.code.languages import MAX_BYTES, PARSER_VERSION, language_of
 from brain.git import absent, file_log, renames
 from brain.model.words import last_part
-from brain.store import stamps
+from brain.store import stamps, watchlist
 from brain.store.cache import Cache
 from brain.store.places import FOLDER, Places
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _SCHEMA = "CREATE TABLE answers (question TEXT PRIMARY KEY, stamp TEXT, answer TEXT) WITHOUT ROWID"
 _VERSION = 1  # of the schema; an answer that depends on parsing has the parser's version in its stamp
 _PARSER = zlib.crc32(PARSER_VERSION.encode())
+_MOVES = ("renamed", "arrived", "origin")  # the questions whose answers bring an entry to another file
 _MAX_SEARCHED = 30  # files that mention a name
 _RENAME_SECONDS = 1  # for finding where missing files went, each time that git's index or HEAD has changed
 _IMPORT_OR_COMMENT = rb"\s*(?:import|from|use|#(?!define)|//)"  # how such a line starts
@@ -93,6 +94,8 @@ class Whereabouts:
             if row and stamp:
                 return json.loads(row[0])
             db.execute("REPLACE INTO answers VALUES (?, ?, ?)", [key, stamp, json.dumps(found := work())])
+            if question[0] in _MOVES and found:
+                watchlist.drop(self.repo.git_dir)
             return found
 
         return self._cache.use(answer)
@@ -173,6 +176,13 @@ class Whereabouts:
     def origins(self, path: str) -> list[str]:
         """The files from which some entry's code has been seen to come into this one."""
         return self._noted("origin", path)
+
+    def destinations(self) -> set[str]:
+        """Every file and folder to which some entry's code is known to have moved."""
+        query = """SELECT json_extract(question, '$[1]') FROM answers
+                   WHERE question > '["' || ?1 AND question < '["' || ?1 || '~'"""
+        found = {path for kind in ("arrived", "origin") for (path,) in self._stored(query, kind)}
+        return found | {new for new in (self._renames() | (self._noticed or {})).values() if new}
 
     def _noted(self, kind: str, path: str) -> list[str]:
         start = json.dumps([kind, path, ""]).removesuffix('""]')

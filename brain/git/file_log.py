@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from brain.git.process import start_of_output
@@ -52,5 +53,9 @@ def since(repo: Repo, commit: str, names: Sequence[str], *, merges: bool = False
 
 def head_stamp(repo: Repo) -> int:
     """When HEAD may last have moved, in nanoseconds. This starts no git."""
-    files = (repo.git_dir / name for name in ("logs/HEAD", "index", "HEAD", "reftable/tables.list"))
-    return max((file.stat().st_mtime_ns for file in files if file.exists()), default=0)
+    return max((file.stat().st_mtime_ns for file in head_files(repo) if file.exists()), default=0)
+
+
+def head_files(repo: Repo) -> list[Path]:
+    """The files of which at least one changes when HEAD moves."""
+    return [repo.git_dir / name for name in ("logs/HEAD", "index", "HEAD", "reftable/tables.list")]

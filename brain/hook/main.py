@@ -8,6 +8,7 @@ from brain.hook import events
 from brain.hook.events import Event
 from brain.hosts.host import Reply
 from brain.model.errors import BrainError
+from brain.recall import silence
 
 _MAX_INPUT = 20_000_000  # bytes
 
@@ -21,7 +22,7 @@ def run(host: str, name: str = "") -> None:
     try:
         event = events.read(host, name, _fields())
         reply = _silence(event)
-        if _calls_for_work(event):
+        if _calls_for_work(event) and not _is_of_no_concern(event):
             from brain.hook import answers  # it loads the library, which is most of a hook's time
 
             reply = answers.reply(event, host)
@@ -48,6 +49,12 @@ def _fields() -> dict[str, object]:
 
 def _silence(event: Event) -> Reply:
     return event.hooks.reply(event.name, event.moment, "")
+
+
+def _is_of_no_concern(event: Event) -> bool:
+    """Most tool calls touch nothing that memory speaks of, and that can be told without loading the library."""
+    is_tool_call = event.moment in ("guard", "before tool", "after tool")
+    return is_tool_call and not event.commit_command and silence.is_certain(event.folders, event.session, event.use)
 
 
 def _calls_for_work(event: Event) -> bool:

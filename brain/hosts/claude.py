@@ -3,11 +3,12 @@
 From https://code.claude.com/docs/en/memory and https://code.claude.com/docs/en/hooks, and from running 2.1.358.
 """
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from brain.hosts import commands, own_settings
 from brain.hosts.host import (
@@ -26,6 +27,9 @@ from brain.hosts.host import (
     texts,
 )
 from brain.hosts.site import JsonHooks, JsonServer, Plan, Site, Steering, grouped_hooks, home
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 _ROW_TYPES = ("user", "assistant", "summary", "system", "queue-operation", "attachment")
 # The result of a tool call that a person refused, up to their own words. The wording has changed between versions.

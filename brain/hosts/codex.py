@@ -4,15 +4,19 @@ From https://developers.openai.com/codex/guides/agents-md and https://developers
 running 0.177.3.
 """
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from brain.hosts import claude, codex_model, commands, own_settings
 from brain.hosts.host import Called, Export, Happenings, Host, Row, RuleFiles, Said, Speaker, Transcripts, inner, texts
 from brain.hosts.site import JsonHooks, Plan, Site, Steering, TomlServer, grouped_hooks, home
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 _TRUST = "Codex skips new hooks until you trust them: run /hooks there."
 _OVERRIDE = "AGENTS.override.md"

@@ -5,12 +5,17 @@ So we ask it what it has, and turn each thing off. Tools come from four places: 
 and the model's row in its catalogue.
 """
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Callable
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from brain.hosts.host import ModelCommand
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 # Features that concern logging in, reaching the model or the sandbox. All others go, as any new one may bring a tool.
 _NEEDED = r"auth|credential|identity|api_key|proxy|sandbox|landlock|mxc"

@@ -4,9 +4,11 @@ From https://docs.github.com/en/copilot/reference/hooks-reference and
 https://code.visualstudio.com/docs/agent-customization/hooks, and from running the CLI 1.0.102.
 """
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from brain.hosts import commands
 from brain.hosts.host import (
@@ -26,6 +28,9 @@ from brain.hosts.host import (
 )
 from brain.hosts.site import JsonHooks, JsonServer, Plan, Site, Steering, home
 from brain.model.paths import comma_separated
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 _INSTRUCTIONS = ".github/copilot-instructions.md"
 _EVENTS: dict[str, Moment] = {

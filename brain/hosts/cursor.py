@@ -3,11 +3,12 @@
 From https://cursor.com/docs/rules and https://cursor.com/docs/hooks, partly second-hand. It has not been run.
 """
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from brain.hosts import claude, commands
 from brain.hosts.host import (
@@ -26,6 +27,9 @@ from brain.hosts.host import (
 )
 from brain.hosts.site import JsonHooks, JsonServer, Plan, Site, Steering, home
 from brain.model.paths import comma_separated
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 _EVENTS: dict[str, Moment] = {
     "sessionStart": "start",

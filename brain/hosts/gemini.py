@@ -3,9 +3,11 @@
 From https://github.com/google-gemini/gemini-cli/tree/main/docs, and from running 0.72.0.
 """
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from brain.hosts import commands, own_settings
 from brain.hosts.host import (
@@ -23,6 +25,9 @@ from brain.hosts.host import (
     texts,
 )
 from brain.hosts.site import JsonHooks, JsonServer, Plan, Site, Steering, grouped_hooks, home
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 _MAIN = "GEMINI.md"
 
@@ -70,6 +75,8 @@ def _settings(site: Site) -> Plan:
 
 
 def _transcript_files(roots: list[Path]) -> Iterator[Path]:
+    from pathlib import Path
+
     """A project's folder names its root in a file. Older versions named the folder by the root's hash."""
     import hashlib  # warm reads load this module, and never come here
 

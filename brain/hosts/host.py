@@ -1,10 +1,12 @@
 """The description of an agent host, which each host's file fills in."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from brain.hosts.site import Plan, Site
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 # What a hook's event means to brain. At `guard` a tool is about to run and can be refused, but the model is shown
 # nothing that the hook says. At `before tool` both are possible.
@@ -34,7 +36,7 @@ class RuleFiles(NamedTuple):
     most_of_all: int | None = None  # the bytes that it reads of all main files, from the root to the working folder
     most_of_each: tuple[str, int] | None = None  # some files, and the bytes that it reads of each
     # Given a repository's root and these defaults, what holds there, where the host's own settings may change them.
-    as_configured: Callable[[Path, "RuleFiles"], "RuleFiles"] = lambda _root, rules: rules
+    as_configured: Callable[["Path", "RuleFiles"], "RuleFiles"] = lambda _root, rules: rules
     # Where it is set, only these files, and those between the root and the working folder, reach the model.
     # The host merely lists the others, or skips them.
     surely_in_context: Sequence[str] | None = None
@@ -45,7 +47,7 @@ class RuleFiles(NamedTuple):
     needs_globs_when: Mapping[str, Sequence[str]] = {}  # the same, unless a glob matches
     ignores_globs_when: Mapping[str, Sequence[str]] = {}
 
-    def at(self, root: Path) -> "RuleFiles":
+    def at(self, root: "Path") -> "RuleFiles":
         return self.as_configured(root, self)
 
 
@@ -115,15 +117,15 @@ class Transcripts(NamedTuple):
     One that is in a database is named as if the database were a folder: `opencode.db/SESSION`.
     """
 
-    files: Callable[[list[Path]], Iterable[Path]]  # those that may have run in one of these worktrees
+    files: Callable[[list["Path"]], Iterable["Path"]]  # those that may have run in one of these worktrees
     recognises: Callable[[Row], bool]  # whether a row is one that only this host writes
     read: Callable[[Iterable[Row]], Happenings]
     folder: Callable[[Row], Any] | None = None  # the working folder, from a row that names it
     session: Callable[[Row], Any] = lambda _row: None  # the id that hooks are given, from a row that names it
-    named_after: Callable[[Path, list[Path]], bool] = lambda _file, _roots: False  # decides where no row names one
-    of_session: Callable[[str], Path | None] = lambda _session: None  # for a host that gives its hooks no path
-    rows: Callable[[Path], Iterable[Row] | None] = lambda _file: None  # of one that is not kept as a file of rows
-    changed: Callable[[Path], float] = lambda file: file.stat().st_mtime
+    named_after: Callable[["Path", list["Path"]], bool] = lambda _file, _roots: False  # decides where no row names one
+    of_session: Callable[[str], "Path | None"] = lambda _session: None  # for a host that gives its hooks no path
+    rows: Callable[["Path"], Iterable[Row] | None] = lambda _file: None  # of one that is not kept as a file of rows
+    changed: Callable[["Path"], float] = lambda file: file.stat().st_mtime
 
 
 class ModelCommand(NamedTuple):
@@ -150,7 +152,7 @@ class Host(NamedTuple):
     hooks: Hooks = Hooks()
     transcripts: Transcripts | None = None
     # Given an empty folder to run in, and a way to read what a command prints there, how to run it as a bare model.
-    model_command: Callable[[Path, Callable[[list[str]], str]], ModelCommand] | None = None
+    model_command: Callable[["Path", Callable[[list[str]], str]], ModelCommand] | None = None
 
 
 def inner(value: Any, *keys: str) -> Any:

@@ -3,14 +3,18 @@
 From running 1.19.5.
 """
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from brain.hosts.host import Called, Happenings, Hooks, Host, Row, RuleFiles, Said, Transcripts, inner
 from brain.hosts.site import JsonServer, Plan, Plugin, Site, home
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 _REFUSAL = "The user rejected permission to use this specific tool call with the following feedback:"
 _PARTS = """SELECT part.id, part.time_created, message.data, part.data FROM part
@@ -48,6 +52,8 @@ def _select(database: Path, query: str, *values: str) -> list[Any]:
 
 
 def _transcript_files(roots: list[Path]) -> Iterator[Path]:
+    from pathlib import Path
+
     for database in _databases():
         for session, folder in _select(database, "SELECT id, directory FROM session WHERE parent_id IS NULL"):
             if any(Path(folder).resolve().is_relative_to(root) for root in roots):

@@ -1,18 +1,23 @@
 """Reading those of a host's own settings that change which files it loads."""
 
+from __future__ import annotations
+
 import os
 import re
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from brain import atomic
 from brain.hosts.host import inner
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 _MAX_BYTES = 1_000_000
 
 
 def in_project(root: Path, *names: str) -> list[Path]:
     """These files of a repository, without any that is a link to somewhere else."""
+    from brain import atomic
+
     return [root / name for name in names if os.path.lexists(root / name) and atomic.inside(root, root / name)]
 
 

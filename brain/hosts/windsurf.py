@@ -6,11 +6,16 @@ From https://docs.devin.ai/desktop/cascade/memories and https://docs.devin.ai/cl
 files are second-hand, from https://docs.sevalla.com/ai-agents/windsurf.
 """
 
+from __future__ import annotations
+
 import os
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from brain.hosts.host import Host, RuleFiles
 from brain.hosts.site import JsonServer, Plan, Site, Steering, home
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 _NEW_RULES, _OLD_RULES = ".devin/rules", ".windsurf/rules"
 _RULES = r"(?:^|/)\.(?:devin|windsurf)/rules/"

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from brain.model.errors import UsageError
 
+FOLDER = ".brain"  # where a repository keeps its memory
+
 MAX_ALTERNATIVES = 64  # globs that the braces of one pattern expand to; the rest are dropped
 MAX_LENGTH = 1000  # characters in a path
 MAX_NAME = 255  # bytes, as in most file systems

@@ -23,6 +23,8 @@ from brain.recall.offers import Offer
 from brain.recall.vetting import Vetter
 from brain.store.lookup import Lookup
 
+BAN_ON_EDITING = r"(?i)\b(?:never|don['’]?t|do not) (?:hand-|manually )?(?:edit|modify|touch) (.*)"
+
 _MAX_FILES = 20  # of one tool call
 _MAX_ENTRIES = 200  # on one file
 _SECONDS = 2  # for reading the commits of entries that store no imprint
@@ -120,7 +122,7 @@ def _text_at(in_hand: focus.Focus, own: list[Span]) -> str:
 
 def _bans_editing(entry: Entry, path: str) -> bool:
     """Whether its title is like "Never edit uv.lock by hand", and is about this file or its folder."""
-    found = re.search(r"(?i)\b(?:never|don['’]?t|do not) (?:hand-|manually )?(?:edit|modify|touch) (.*)", entry.title)
+    found = re.search(BAN_ON_EDITING, entry.title)
     return bool(found and set(re.findall(r"[\w.-]*\w", found[1])) & set(path.split("/")))
 
 

@@ -1,23 +1,18 @@
 """What to offer when an agent writes a kind of code, or a kind of file, that a rule is about."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 
-from brain.code import import_lines
+from brain.code.new_code import NewCode
 from brain.model import code_kinds
 from brain.model.entry import Entry
 from brain.model.paths import covers
 from brain.model.tool_use import FileUse
-from brain.model.words import stem, words
 from brain.recall.offers import Offer, merged
 from brain.store.lookup import Lookup
 from brain.store.places import FOLDER
 
 _STRONGEST_FIRST = ("forbidden", "banned", "about")
 _MAX_FILES = 20
-_MAX_TEXT = 100_000  # characters of one edit that are read
-_MAX_LINE = 500
 _MAX_WHOLE = 3
 _MAX_OFFERS = 5
 
@@ -31,22 +26,11 @@ def offers(lookup: Lookup, files: Sequence[FileUse], read: Callable[[str], bytes
 
 def _for_edit(lookup: Lookup, use: FileUse, on_disk: bytes) -> Iterator[tuple[str, Offer]]:
     """An offer for each cue that the edit's new lines show, with the cue's bearing."""
-    file = on_disk[:_MAX_TEXT].decode(errors="replace")
-    before = use.replaced or ([] if use.done else [file])  # a file that is written whole keeps most of its lines
-    had = {line.strip() for text in before for line in text.split("\n")}
-    lines = [line[:_MAX_LINE] for line in "\n".join(use.written)[:_MAX_TEXT].split("\n") if line.strip() not in had]
-    code = code_kinds.code_in(use.path, "\n".join(lines))
-    code += import_lines.in_full(code, f"{file}\n{code}")
-    stems = set(map(stem, set(words(code))))
-
-    @cache  # compiling a pattern takes longer than all else here, so only those that some entry needs are tried
-    def has(need: str) -> bool:
-        return code_kinds.shows(need, use.path, code) if need in code_kinds.MARKS else need in stems
-
-    for row, (bearing, said, needs, pattern) in lookup.cues(f"code {one}" for one in stems | code_kinds.MARKS):
-        if all(any(map(has, either)) for either in needs) and re.search(pattern, code):
+    new = NewCode(use, on_disk)
+    for row, (bearing, said, needs, pattern) in lookup.cues(f"code {one}" for one in new.stems | code_kinds.MARKS):
+        if new.shows(needs, pattern):
             for entry in lookup.entries([row]):
-                if _fails_check(entry, use.path, lines) if bearing == "forbidden" else _holds_in(entry, use.path):
+                if _fails_check(entry, use.path, new.lines) if bearing == "forbidden" else _holds_in(entry, use.path):
                     breach = "" if bearing == "about" else f"this edit writes {said}"
                     yield bearing, Offer(entry.key, f"the edit writes {said}", breach=breach)
 

@@ -13,7 +13,7 @@ from brain.hosts.table import HOSTS, host_named
 from brain.model.entry import Entry
 from brain.model.errors import UsageError
 from brain.model.tool_use import ToolUse
-from brain.recall import conversation, receipts
+from brain.recall import conversation, receipts, watching
 from brain.recall.asides import Aside
 from brain.recall.bundle import Layer, item
 from brain.recall.conversation import Answer
@@ -56,6 +56,7 @@ def converse(places: Places, asked: Asked, *, reset: bool = False) -> Answer:
     places = replace(for_reading(places), session=name)
     if hook_notes.waiting(places):  # a killed worker left them
         wake_worker(places)
+    watch = watching.begun(places) if asked.use else None
     with opened(places, _VETTING_SECONDS) as (index, vetter):
         serving = _Serving(places, index, vetter, asked)
 
@@ -64,7 +65,9 @@ def converse(places: Places, asked: Asked, *, reset: bool = False) -> Answer:
             if reset and not (asked.hook and time.time_ns() - known.started < _SAME_RESET_NS):
                 known.reset()
                 known.started = time.time_ns()
-            return serving.answer(known, name, naming)
+            found = serving.answer(known, name, naming)
+            known.settled = str(places.repo.root) if asked.hook and not found.context else ""
+            return found
 
         def receipt_for(found: Answer, known: Conversation) -> Receipt | None:
             moment = receipts.moment_of(asked.task, asked.use, hook=asked.hook)
@@ -72,6 +75,8 @@ def converse(places: Places, asked: Asked, *, reset: bool = False) -> Answer:
             paths = serving.selection.request.paths
             return receipts.receipt(found, known, moment, said, paths, reminded=serving.reminders.keys)
 
+        if watch:
+            watching.keep(places, watch, serving.settings, serving.selection)
         return conversations.take_turn(places, name, answer, receipt_for=receipt_for)
 
 

@@ -5,9 +5,10 @@ import time
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
-from brain.code import imprints, marks, undoing
+from brain.code import imprints, marks, tool_edits, undoing
 from brain.code.change import Change
 from brain.code.whereabouts import Whereabouts
 from brain.model.entry import Entry
@@ -16,8 +17,6 @@ from brain.recall.vetting import Vetter
 from brain.store.index import SERVED
 from brain.store.lookup import Lookup
 
-_MAX_EDITED = 1_000_000  # bytes of an edit's files; a larger one is left to `brain check`
-_MAX_REPLACED = 50  # texts of one edit
 _MAX_RUNS = 50_000  # that a change takes away, by which entries from other files are looked for
 _IN_WORDS = {
     "removed": "lines that this entry's commit wrote are removed",
@@ -48,9 +47,9 @@ def by(
     deadline, where, paths = time.monotonic() + seconds, vetter.where, change.paths
     moved = _moved_here(lookup, where, change) if thorough else []
     on_files = lookup.entries([*vetter.on_paths(lookup, paths), *moved])
-    ruled_out = lookup.index.load(_coming_back(lookup, where, change, deadline))
+    coming_back = lookup.index.load(_coming_back(lookup, where, change, deadline))
     found, late = [], []
-    for entry in {entry.key: entry for entry in [*on_files, *ruled_out]}.values():
+    for entry in {entry.key: entry for entry in [*on_files, *coming_back]}.values():
         if not entry.imprint and "commit" not in entry.source:
             continue
         if time.monotonic() > deadline:
@@ -75,13 +74,21 @@ def _moved_here(lookup: Lookup, where: Whereabouts, change: Change) -> list[int]
 
 
 def _coming_back(lookup: Lookup, where: Whereabouts, change: Change, deadline: float) -> list[str]:
-    """The keys of the ruled-out decisions, on any file, of whose code the change writes something.
+    """The keys of the ruled-out decisions, on any file, of whose code the change writes something."""
+    approaches = ruled_out(lookup, where, deadline)
+    if approaches is None:
+        return lookup.index.served(kind="decision")
+    return [key for key, hashes in approaches.items() if not change.came.isdisjoint(hashes)]
 
-    Their hashes are cached together, as loading every decision would take longer than the rest of a hook.
+
+def ruled_out(lookup: Lookup, where: Whereabouts, deadline: float) -> dict[str, list[int]] | None:
+    """The hashes of the code that each decision rules out, by key. None if they are not all known by the deadline.
+
+    They are cached together, as loading every decision would take longer than the rest of a hook.
     """
     decisions = lookup.index.rows(f"SELECT key, digest FROM files WHERE kind = 'decision' AND {SERVED}")
     if not decisions:
-        return []
+        return {}
 
     def work() -> dict[str, list[int]] | None:
         found = {}
@@ -93,46 +100,19 @@ def _coming_back(lookup: Lookup, where: Whereabouts, change: Change, deadline: f
         return found
 
     stamp = f"{zlib.crc32(repr(decisions).encode())} {imprints.last_fetch(where)}"
-    approaches = where.remembered(["ruled out"], stamp, work)
+    approaches: dict[str, list[int]] | None = where.remembered(["ruled out"], stamp, work)
     if approaches is None:  # each commit that was read is cached, so the next call gets further
         where.remembered(["ruled out"], "", lambda: None)
-        return [key for key, _ in decisions]
-    return [key for key, hashes in approaches.items() if not change.came.isdisjoint(hashes)]
+    return approaches
 
 
 def change_of(where: Whereabouts, files: Sequence[FileUse]) -> Change:
     """The change that a tool call is about to make, or has just made. Its paths are from the repository's root."""
-    texts: dict[str, tuple[bytes, bytes]] = {}
-    room = _MAX_EDITED
-    for use in files:
-        if use.edits and use.written and room > 0:
-            before, after = _texts(where, use, where.read(use.path).replace(b"\r\n", b"\n"))
-            if (room := room - max(len(before), len(after))) > 0:
-                texts[use.path] = (before, after)
-    return Change(texts)
-
-
-def _texts(where: Whereabouts, use: FileUse, on_disk: bytes) -> tuple[bytes, bytes]:
-    replaced, written = (
-        [text.encode(errors="replace").replace(b"\r\n", b"\n") for text in texts[:_MAX_REPLACED]]
-        for texts in (use.replaced, use.written)
-    )
-    if not replaced:
-        return (_last_staged(where, use.path), on_disk) if use.done else (on_disk, written[0])
-    before = after = on_disk
-    pairs = list(zip(replaced, written, strict=False))
-    for old, new in reversed(pairs) if use.done else pairs:
-        if use.done and new.strip() and before.count(new) == 1:
-            before = before.replace(new, old)
-        elif not use.done and old.strip() and old in after and after.count(old) * len(new) < _MAX_EDITED:
-            after = after.replace(old, new)
-        elif use.done or not old:  # nothing shows where in the file it is, so it is judged as if at the end
-            before, after = before + b"\n" + old, after + b"\n" + new
-    return before, after
+    return tool_edits.change_of(files, where.read, partial(_last_staged, where))
 
 
 def _last_staged(where: Whereabouts, path: str) -> bytes:
     """Once a whole file has been written, only git knows what it was."""
     from brain.git.process import start_of_output
 
-    return start_of_output(where.repo.root, ["cat-file", "blob", f":0:{path}"], _MAX_EDITED)
+    return start_of_output(where.repo.root, ["cat-file", "blob", f":0:{path}"], tool_edits.MAX_BYTES)

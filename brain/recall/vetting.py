@@ -88,8 +88,11 @@ class Vetter:
             row for path, row in arrived if any(path in self.marked(entry).paths for entry in lookup.entries([row]))
         ]
 
+    def notice_renames(self, lookup: Lookup) -> None:
+        self.where.notice_renames(lambda: [path for path in lookup.active_paths() if not re.search("[*?{]", path)])
+
     def on_paths(self, lookup: Lookup, paths: list[str]) -> list[int]:
         """The rows about these paths, under their present or former names."""
-        self.where.notice_renames(lambda: [path for path in lookup.active_paths() if not re.search("[*?{]", path)])
+        self.notice_renames(lookup)
         named = [row for path in self.with_former_names(paths) for row in for_path(lookup, path)]
         return list(dict.fromkeys([*self.moved_to(lookup, paths), *named]))

@@ -57,6 +57,13 @@ def _preset_folders(places: Places) -> list[Path]:
     return folders
 
 
+def files(places: Places) -> list[Path]:
+    """Every file and folder that a user may change to change the settings."""
+    _shipped, *folders = _preset_folders(places)
+    presets = [file for folder in folders for file in folder.glob("*.toml")]
+    return [*(file_of(places, layer) for layer in FILE_LAYERS), *folders, *presets]
+
+
 def preset_names(places: Places) -> list[str]:
     return list(
         dict.fromkeys(file.stem for folder in _preset_folders(places) for file in sorted(folder.glob("*.toml")))

@@ -41,6 +41,7 @@ class Conversation:
     warned: list[str] = field(default_factory=list)  # the keys of those that it knows may be out of date
     worktrees: dict[str, str] = field(default_factory=dict)  # for each key in `seen`, the root that it was served from
     notice: str = ""  # the last reason that it was given for getting no memory
+    settled: str = ""  # the worktree of its last turn, if that was a hook's and had nothing to say: no news is left
 
     def has(self, key: str, *, whole: bool) -> bool:
         """Whether it has been told an entry: all of it if `whole`, or else at least its title."""
@@ -49,6 +50,10 @@ class Conversation:
     def reset(self) -> None:
         self.asked, self.seen, self.told, self.titled, self.topic = None, {}, {}, [], []
         self.warned, self.worktrees = [], {}
+
+
+def file(places: Places) -> Path:
+    return places.local / _FILE
 
 
 def take_turn(
@@ -157,7 +162,7 @@ def last_asked(places: Places) -> int | None:
 
 
 def _with_database(places: Places, action: Callable[[sqlite3.Connection], T]) -> T:
-    with closing(Cache(places.local / _FILE, _SCHEMA, _VERSION, _servings.prepare)) as cache:
+    with closing(Cache(file(places), _SCHEMA, _VERSION, _servings.prepare)) as cache:
         return cache.use(action)
 
 
@@ -178,5 +183,5 @@ def _with_session(places: Places, session: str, action: Callable[[sqlite3.Connec
             copy.use(lambda db: db.executemany(newer, rows))
         return folder / _FILE
 
-    with closing(Cache(places.local / _FILE, _SCHEMA, _VERSION, _servings.prepare, spare)) as cache:
+    with closing(Cache(file(places), _SCHEMA, _VERSION, _servings.prepare, spare)) as cache:
         return cache.use(action)

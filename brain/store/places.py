@@ -12,10 +12,8 @@ from brain.git.repo import Repo
 from brain.model.entry import KINDS, Scope
 from brain.model.errors import BrainError, UsageError
 from brain.model.names import several
-from brain.model.paths import is_glob, tidy
+from brain.model.paths import FOLDER as FOLDER, is_glob, tidy
 from brain.model.text import repair
-
-FOLDER = ".brain"
 
 # Other tools that keep a `.brain/` folder, by the file that gives each away.
 _OTHER_TOOLS = {"config.yaml": "RepoBrain", "index.json": "claude-brain"}

@@ -19,6 +19,10 @@ def _folder(places: Places, name: str) -> Path:
     return places.local / "questions" / name
 
 
+def due_folder(places: Places) -> Path:
+    return _folder(places, "due")
+
+
 def _prefix(places: Places) -> str:
     """What the files of this session start with. Its id may hold anything."""
     return f"{zlib.crc32(places.session.encode(errors='replace')):08x}-"
@@ -39,7 +43,7 @@ def _younger(folder: Path, seconds: float, *, kept: float) -> list[str]:
 
 
 def note_due(places: Places, commits: list[str]) -> None:
-    folder = _folder(places, "due")
+    folder = due_folder(places)
     folder.mkdir(parents=True, exist_ok=True)
     for commit in commits:
         (folder / f"{_prefix(places)}{commit}").touch()
@@ -47,13 +51,13 @@ def note_due(places: Places, commits: list[str]) -> None:
 
 def due(places: Places) -> list[str]:
     """The commits that this session made, and whose candidates have not been looked at."""
-    names = _younger(_folder(places, "due"), _FRESH_SECONDS, kept=_FRESH_SECONDS)
+    names = _younger(due_folder(places), _FRESH_SECONDS, kept=_FRESH_SECONDS)
     return [name.removeprefix(_prefix(places)) for name in names if name.startswith(_prefix(places))]
 
 
 def settle(places: Places, commits: list[str]) -> None:
     for commit in commits:
-        (_folder(places, "due") / f"{_prefix(places)}{commit}").unlink(missing_ok=True)
+        (due_folder(places) / f"{_prefix(places)}{commit}").unlink(missing_ok=True)
 
 
 def claim(places: Places, candidate: str) -> bool:
