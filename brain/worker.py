@@ -1,4 +1,7 @@
-"""The process that a hook starts and does not wait for. It captures commits or a transcript, or embeds entries."""
+"""The process that a hook starts and does not wait for.
+
+It captures commits or a transcript. With `--embed` it embeds entries, and with `--vet` it checks them against the code.
+"""
 
 import os
 import sys
@@ -17,6 +20,8 @@ def main(transcript: str | None = None) -> None:
     try:
         if transcript == "--embed":
             api.embed(api.open_project())
+        elif transcript == "--vet":
+            api.vet_entries(api.open_project())
         elif transcript:
             api.capture_transcript(api.open_project(), transcript)
         else:

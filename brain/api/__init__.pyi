@@ -188,6 +188,7 @@ from ._search import (
     path_in as path_in,
     search as search,
     show as show,
+    vet_entries as vet_entries,
 )
 from ._serve import (
     Answer as Answer,

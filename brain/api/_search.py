@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from brain.api._project import Project
 from brain.model.errors import UsageError
 from brain.model.names import with_commas
-from brain.recall import search as _search
+from brain.recall import reading, search as _search
 from brain.recall.search import Entries as Entries
 from brain.store import entry_files
 from brain.store.index import Index
@@ -58,6 +58,11 @@ def list_tags(project: Project) -> dict[str, int]:
     with Index(project.places) as index:
         counts = Counter(tag for entry in index.load(index.keys(status="active")) for tag in entry.tags)
     return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0].casefold())))
+
+
+def vet_entries(project: Project) -> None:
+    """Check the active entries against the code, and keep the answers for later reads. The worker runs this."""
+    reading.vet_backwards(project.places)
 
 
 def keep_warm() -> None:

@@ -4,7 +4,9 @@ Entries store these, so version 1 must never change. It has a lexer of its own, 
 """
 
 import re
+import sys
 import zlib
+from collections.abc import Iterator
 from itertools import pairwise
 
 from brain.code.languages import language_of
@@ -21,12 +23,25 @@ def of(path: str, source: bytes) -> str:
     """One hex digit from each of 48 minimum hashes of its tokens and pairs of tokens."""
     tokens = _TOKEN.findall(_without_comments(path, source.decode(errors="replace")))
     hashes = [zlib.crc32(one.encode()) for one in {"", *tokens, *map(" ".join, pairwise(tokens))}]
-    digits = []
-    for place in range(_PLACES):
-        salt = zlib.crc32(bytes([place]))
-        least = min([(value ^ salt) * 0x9E3779B1 & 0xFFFFFFFF for value in hashes])
-        digits.append(f"{zlib.crc32(least.to_bytes(4)) & 15:x}")
+    digits = [f"{zlib.crc32(least.to_bytes(4)) & 15:x}" for least in _minimums(hashes)]
     return f"{VERSION}:{''.join(digits)}"
+
+
+def _minimums(hashes: list[int]) -> Iterator[int]:
+    """For each place's salt, `min((value ^ salt) * 0x9E3779B1 & 0xFFFFFFFF for value in hashes)`.
+
+    It is three times as quick to lay the values side by side in one long integer, and work on them all at once.
+    Each has 64 bits there, so that no product runs into its neighbour.
+    """
+    from array import array
+
+    values = int.from_bytes(array("Q", hashes), sys.byteorder)
+    ones = int.from_bytes(array("Q", [1] * len(hashes)), sys.byteorder)
+    masks = 0xFFFFFFFF * ones
+    for place in range(_PLACES):
+        salts = zlib.crc32(bytes([place])) * ones
+        mixed = (values ^ salts) * 0x9E3779B1 & masks
+        yield min(array("Q", mixed.to_bytes(8 * len(hashes), sys.byteorder)))
 
 
 def _without_comments(path: str, text: str) -> str:

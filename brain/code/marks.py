@@ -82,13 +82,16 @@ class Text:
     """A file's content or a part of it, in which marks are looked for. Make one, and ask it about every entry."""
 
     def __init__(self, data: bytes) -> None:
-        lines = list(map(bytes.split, _spaced(data).split(b"\n")))
-        words = list(chain.from_iterable(lines))
-        self._starts = [0, *accumulate(map(len, lines))]  # the number of each line's first token
-        self._words = words
+        self._spaced = _spaced(data)
+        self._words = words = self._spaced.split()
         runs = map(b" ".join, zip(*(words[n:] for n in range(RUN)), strict=False))
         self._hashes = [value & _HASH_MASK for value in map(zlib.crc32, runs)]
         self._line_hashes = [value & _HASH_MASK for value in map(zlib.crc32, map(bytes.strip, data.split(b"\n")))]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        """The number of each line's first token."""
+        return [0, *accumulate(map(len, map(bytes.split, self._spaced.split(b"\n"))))]
 
     @cached_property
     def hashes(self) -> set[int]:

@@ -1,12 +1,14 @@
 """One file's symbols, calls and imports, as its language's query finds them."""
 
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from brain.code.languages import MAX_BYTES, language_of
 from brain.code.languages.language import Grammar, Language
 from brain.code.syntax import Node, text_of
+from brain.model.words import last_part
 
 if TYPE_CHECKING:
     import tree_sitter
@@ -67,22 +69,63 @@ def syntax_tree(grammar: Grammar, data: bytes) -> Node:
     return tree_sitter.Parser(_loaded(grammar)).parse(data).root_node
 
 
+def _tree_without(grammar: Grammar, data: bytes, skipped: Iterable[range]) -> Node:
+    """The tree of a file less some whole lines. Its nodes have their places in the whole file."""
+    import tree_sitter
+
+    kept, start, row = [], 0, 0
+    for gap in [*skipped, range(len(data), len(data))]:
+        last_row = row + data.count(b"\n", start, gap.start)
+        if gap.start > start:
+            column = gap.start - data.rfind(b"\n", 0, gap.start) - 1
+            kept.append(tree_sitter.Range((row, 0), (last_row, column), start, gap.start))
+        start, row = gap.stop, last_row + data.count(b"\n", gap.start, gap.stop)
+    return tree_sitter.Parser(_loaded(grammar), included_ranges=kept).parse(data).root_node
+
+
 def parse(path: str, data: bytes, *, only_symbols: bool = False) -> Parsed | None:
     """None for a file that we don't read: of another language, too large, or minified."""
-    language = language_of(path)
-    if not language or len(data) > MAX_BYTES or len(data) > _MINIFIED * (data.count(b"\n") + 20):
+    if not (language := _language_to_read(path, data)):
         return None
+    return _read(language, path, data, syntax_tree(language.grammar_for(path), data), _USES if only_symbols else ())
+
+
+@lru_cache(maxsize=4)
+def symbols(path: str, data: bytes) -> list[Symbol]:
+    """A file's symbols. It is parsed once, however many ask in a row, so don't change the result."""
+    parsed = parse(path, data, only_symbols=True)
+    return parsed.symbols if parsed else []
+
+
+@lru_cache(maxsize=4)
+def symbols_called(path: str, data: bytes, names: frozenset[str]) -> list[Symbol]:
+    """At least those of `symbols` whose last part is one of these names. Most of a long file is not parsed for that."""
+    language = _language_to_read(path, data)
+    if not language or not (skipped := list(language.skippable(data, names))):
+        return symbols(path, data)
+    tree = _tree_without(language.grammar_for(path), data, skipped)
+    if tree.has_error:  # it may come of a bad cut
+        return symbols(path, data)
+    return [one for one in _read(language, path, data, tree, _USES).symbols if last_part(one.name) in names]
+
+
+def _language_to_read(path: str, data: bytes) -> Language | None:
+    is_readable = len(data) <= min(MAX_BYTES, _MINIFIED * (data.count(b"\n") + 20))
+    return language_of(path) if is_readable else None
+
+
+def _read(language: Language, path: str, data: bytes, tree: Node, unwanted: tuple[str, ...]) -> Parsed:
     reader = _Reader(language, data)
-    for kind, node in _captures(language.grammar_for(path), data, _USES if only_symbols else ()):
+    for kind, node in _captures(language.grammar_for(path), tree, unwanted):
         reader.take(kind, node)
     return reader.result()
 
 
-def _captures(grammar: Grammar, data: bytes, unwanted: tuple[str, ...]) -> list[tuple[str, Node]]:
+def _captures(grammar: Grammar, tree: Node, unwanted: tuple[str, ...]) -> list[tuple[str, Node]]:
     """In the order of the file, each node before those inside it."""
     import tree_sitter
 
-    captured = tree_sitter.QueryCursor(_query(grammar)).captures(syntax_tree(grammar, data))
+    captured = tree_sitter.QueryCursor(_query(grammar)).captures(tree)
     found = [
         (kind, node)
         for kind, nodes in captured.items()

@@ -4,12 +4,12 @@ import json
 import os
 import posixpath
 import re
-import sqlite3
 import time
 import zlib
-from collections.abc import Callable, Iterable
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from brain.code import fingerprint
 from brain.code.languages import MAX_BYTES, PARSER_VERSION, language_of
@@ -45,19 +45,21 @@ def answers_to(symbol: str, name: str) -> bool:
     return f".{symbol}".endswith(f".{dotted}")
 
 
-@lru_cache(maxsize=4)
-def _symbols(path: str, data: bytes) -> "list[Symbol]":
-    """A file is parsed once, however many entries are on it."""
-    from brain.code.parsing import parse
+def _symbols(path: str, data: bytes, names: frozenset[str] | None = None) -> "list[Symbol]":
+    from brain.code import parsing  # a warm read parses nothing
 
-    parsed = parse(path, data, only_symbols=True)
-    return parsed.symbols if parsed else []
+    return parsing.symbols_called(path, data, names) if names else parsing.symbols(path, data)
 
 
-def prints_in(path: str, data: bytes, wanted: Callable[[str], bool]) -> dict[str, str]:
-    """The fingerprint of each wanted symbol. Overloads and redefinitions of a name count as one."""
+def prints_in(
+    path: str, data: bytes, wanted: Callable[[str], bool], names: frozenset[str] | None = None
+) -> dict[str, str]:
+    """The fingerprint of each wanted symbol. Overloads and redefinitions of a name count as one.
+
+    It saves time to give `names` that include the last part of every wanted one.
+    """
     sources: dict[str, bytes] = {}
-    for symbol in _symbols(path, data):
+    for symbol in _symbols(path, data, names):
         if wanted(symbol.name):
             sources[symbol.name] = sources.get(symbol.name, b"") + data[symbol.start : symbol.end] + b"\n"
     return {name: fingerprint.of(path, source) for name, source in sources.items()}
@@ -71,6 +73,13 @@ def _most_alike(prints: dict[str, str], print_: str) -> str | None:
     return name if best >= 0.6 and best > second + 0.1 else None
 
 
+class _Run(NamedTuple):
+    """What a run of questions shares."""
+
+    names: frozenset[str]  # the last parts of the symbols that will be asked about
+    texts: dict[tuple[str, str], bytes]  # the file that was read last, by its path and stamp
+
+
 class Whereabouts:
     def __init__(self, places: Places) -> None:
         self.places = places
@@ -78,6 +87,9 @@ class Whereabouts:
         self._file = places.index.with_name("anchors.db")
         self._cache = Cache(self._file, _SCHEMA, _VERSION, lambda _db: None)
         self._noticed: dict[str, str] | None = None  # new names by old ones, from `notice_renames`
+        self.worked_out = 0  # how many answers were not in the cache
+        self._unsaved: dict[str, tuple[str, str]] = {}  # each question's stamp and answer
+        self._run: _Run | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -88,17 +100,34 @@ class Whereabouts:
     def remembered(self, question: list[str], stamp: str, work: Callable[[], Any]) -> Any:
         """The answer that was stored with this stamp, or else what `work` gives. An empty stamp matches none."""
         key = json.dumps(question)
+        query = "SELECT stamp, answer FROM answers WHERE question = ?"
+        known = self._unsaved.get(key) or next(iter(self._cache.rows(query, [key])), None)
+        if stamp and known and known[0] == stamp:
+            return json.loads(known[1])
+        found = work()
+        self.worked_out += 1
+        self._unsaved[key] = (stamp, json.dumps(found))
+        if question[0] in _MOVES and found:
+            self._save()
+            watchlist.drop(self.repo.git_dir)
+        elif not self._run:
+            self._save()
+        return found
 
-        def answer(db: sqlite3.Connection) -> Any:
-            row = db.execute("SELECT answer FROM answers WHERE question = ? AND stamp = ?", [key, stamp]).fetchone()
-            if row and stamp:
-                return json.loads(row[0])
-            db.execute("REPLACE INTO answers VALUES (?, ?, ?)", [key, stamp, json.dumps(found := work())])
-            if question[0] in _MOVES and found:
-                watchlist.drop(self.repo.git_dir)
-            return found
+    def _save(self) -> None:
+        if rows := [(key, *known) for key, known in self._unsaved.items()]:
+            self._cache.write("REPLACE INTO answers VALUES (?, ?, ?)", rows)
+            self._unsaved.clear()
 
-        return self._cache.use(answer)
+    @contextmanager
+    def together(self, symbols: Iterable[str]) -> Iterator[None]:
+        """For a run of questions about one file and these symbols: it is read and parsed once, and saved once."""
+        self._run = _Run(frozenset(map(last_part, symbols)), {})
+        try:
+            yield
+        finally:
+            self._run = None
+        self._save()
 
     @cached_property
     def _head(self) -> str:
@@ -125,6 +154,7 @@ class Whereabouts:
 
     def _stored(self, query: str, *values: str) -> list[Any]:
         """Rows of the cache, which is not created just to be found empty."""
+        self._save()
         if not self._file.exists():
             return []
         return self._cache.rows(query, values)
@@ -205,6 +235,14 @@ class Whereabouts:
         return os.path.isfile(file) and os.path.realpath(file) == str(file) and file.stat().st_size <= MAX_BYTES
 
     def read(self, path: str) -> bytes:
+        if not self._run or not (stamp := self._stamp(path)):
+            return self._read(path)
+        if (path, stamp) not in self._run.texts:
+            self._run.texts.clear()
+            self._run.texts[path, stamp] = self._read(path)
+        return self._run.texts[path, stamp]
+
+    def _read(self, path: str) -> bytes:
         try:
             return self.repo.path(path).read_bytes() if self.readable(path) else b""
         except OSError:
@@ -225,7 +263,8 @@ class Whereabouts:
         def work() -> dict[str, str]:
             if not language_of(path):
                 return {}
-            return prints_in(path, self.read(path), lambda symbol: answers_to(symbol, name))
+            names = self._run.names if self._run and last_part(name) in self._run.names else None
+            return prints_in(path, self.read(path), lambda symbol: answers_to(symbol, name), names)
 
         return dict(self.remembered(["prints", path, name], self._stamp(path), work))
 

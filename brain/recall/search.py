@@ -51,7 +51,7 @@ def select(
         elif path is not None:
             rows = Applying(lookup, vetter).to(path)
         keys = index.keys(status=None if status == "all" else status, kind=wanted_kind, tag=tag, among=rows)
-        entries = [vetter.marked(entry) for entry in index.load(keys[:limit])]
+        entries = vetter.all_marked(index.load(keys[:limit]))
         return Entries(entries, len(keys) - len(entries), index.problems(), warnings)
 
 

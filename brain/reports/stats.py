@@ -74,7 +74,7 @@ class Stats:
 def stats(places: Places) -> Stats:
     with reading(places) as txn, Whereabouts(places) as where:
         index, vetter = txn.index, Vetter(where)
-        entries = [vetter.marked(entry) for entry in index.load(index.keys(status="active"))]
+        entries = vetter.all_marked(index.load(index.keys(status="active")))
         planned = plans.Plans([entry for entry in entries if entry.kind == "plan"], txn.settings.idle_days).ordered()
         health = Health(
             sound=sum(not entry.stale and not entry.expired for entry in entries),

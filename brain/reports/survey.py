@@ -64,7 +64,7 @@ def survey(places: Places, *, own: bool = True) -> Survey:
 
 def doubts(places: Places) -> dict[str, Doubt]:
     with opened(places) as (index, vetter):
-        marked = [vetter.marked(entry) for entry in index.load(index.keys(status="active"))]
+        marked = vetter.all_marked(index.load(index.keys(status="active")))
         return {entry.id: Doubt(entry.stale, entry.key in vetter.withheld) for entry in marked if entry.stale}
 
 
@@ -75,8 +75,7 @@ def coverage(places: Places, *, own: bool = False) -> Coverage:
     fixes, commits = activity.times_fixed(repo, _COMMITS) if repo.head() else (Counter[str](), 0)
     with opened(places) as (index, vetter):
         entries = {one.key: one for one in index.load(index.keys(status=None)) if own or one.scope != "user"}
-        for entry in entries.values():
-            vetter.marked(entry)  # this notices the symbols that have moved to another file
+        vetter.all_marked(list(entries.values()))  # this notices the symbols that have moved to another file
         applying = Applying(Lookup(index), vetter)
 
         @cache  # most files get the same answer as their neighbours

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from brain.code.languages import language_of
-from brain.code.parsing import parse
+from brain.code.parsing import symbols as symbols_in
 from brain.code.whereabouts import prints_in
 from brain.git.diffs import FileChange
 from brain.git.repo import Repo
@@ -26,8 +26,7 @@ def anchored(repo: Repo, commit: str, candidate: Candidate, changes: list[FileCh
     sources = {}
     for change in (change for change in changes if change.path in entry.paths and language_of(change.path)):
         sources[change.path] = data = repo.blob(f"{commit}:{change.path}")
-        parsed = parse(change.path, data)
-        symbols = parsed.symbols if parsed else []
+        symbols = symbols_in(change.path, data)
         lines = [line for first, last in change.spans for line in range(first, last + 1)][:2000]
         if candidate.origin == "comment":  # the line after a comment is inside the symbol that it describes
             lines = [int(entry.source["lines"].rpartition("-")[2]) + 1]

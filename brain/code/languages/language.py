@@ -1,7 +1,7 @@
 """Everything that differs between languages. A language's file fills in what the defaults get wrong."""
 
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 from brain.code import syntax
@@ -52,6 +52,9 @@ class Language:
     callee_of: Callable[[bytes, Node], Callee | None] = syntax.callee_of
     wrapper_nodes: tuple[str, ...] = ()  # a parent of one of these types is part of the definition
     string_nodes: tuple[str, ...] = ()  # the strings that can span lines
+    # To save time: the stretches of a file's bytes that can be cut out, in order, without any change to the
+    # definitions that have these names (without their containers).
+    skippable: Callable[[bytes, Collection[str]], Iterable[range]] = lambda _data, _names: ()
 
     # Regular expressions, without capturing groups, in which `.` matches a newline too. Entries store fingerprints
     # that depend on them, so they must not change once the language is released.

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Collection, Iterator
 
 from brain.code.languages.language import Grammar, Language
 from brain.code.sources import Sources
@@ -13,6 +14,11 @@ _QUERY = """
 [(import_statement) (import_from_statement)] @import
 """
 _IMPORT = re.compile(r"(?:from (?P<dots>\.*) ?(?P<module>[\w.]*) )?import (?P<names>.*)")
+_DEFINED = re.compile(rb"(?:def|class)(?=[\s\\]+(\w+))")
+# A function, and the decorators of the next one in the same block.
+_UP_TO_NEXT_FUNCTION = re.compile(
+    rb"(?m)^( *)(?:async )?def .*\n(?:\1[ )@].*\n|\r?\n)*+(?=(?P<next>\1(?:async )?def \w+))"
+)
 
 
 def _resolve_import(sources: Sources, importer: str, text: str) -> list[str]:
@@ -44,12 +50,29 @@ def _absolute(sources: Sources, importer: str, endings: list[str]) -> list[str]:
     return []
 
 
+def _skippable(data: bytes, names: Collection[str]) -> Iterator[range]:
+    """The functions that another follows, where neither defines any of the names.
+
+    That other one is left with the wrong decorators, so it must not be wanted either.
+    """
+    if not all(name.isascii() for name in names):
+        return
+    wanted = {name.encode() for name in names}
+    for found in _UP_TO_NEXT_FUNCTION.finditer(data):
+        text = found[0] + found["next"]
+        # A docstring may show a function. An odd number of quotes means that only one of the two is in it.
+        is_whole = text.count(b'"""') % 2 == text.count(b"'''") % 2 == 0
+        if is_whole and wanted.isdisjoint(_DEFINED.findall(text)):
+            yield range(*found.span())
+
+
 LANGUAGE = Language(
     grammars=(Grammar((".py", ".pyi"), "tree_sitter_python", _QUERY),),
     resolve_import=_resolve_import,
     wrapper_nodes=("decorated_definition",),
     string_nodes=("string",),
     comments=r""""{3}.*?"{3}|'{3}.*?'{3}|#[^\n]*""",  # docstrings too
+    skippable=_skippable,
     front_files=("__init__.py",),
     manifests=("pyproject.toml",),
 )
