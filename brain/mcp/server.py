@@ -89,7 +89,7 @@ class _Server(MCPServer[None]):
         if long := [key for key, value in arguments.items() if isinstance(value, list) and len(value) > MAX_ITEMS]:
             raise ToolError(f"{long[0]} has over {MAX_ITEMS} items. Send fewer at once.")
         if tool := self._tool_manager.get_tool(name):
-            arguments = _without_blanks(arguments, tool.parameters.get("required", ()))
+            arguments = _without_blanks(edit.with_clearing(arguments), tool.parameters.get("required", ()))
         choice = await self.workspace.choose(name, arguments, context)
         if isinstance(choice, InputRequiredResult):
             return choice

@@ -138,3 +138,15 @@ async def test_a_blank_field_erases_nothing_and_an_empty_list_clears_it(repo):
         assert after == before.replace("Store cents", "Two")
         cleared = await edited(body=[], tags=[], label=[])
     assert [word for word in ("Floats", "money", "M-1", "pence") if word in cleared] == ["pence"]
+
+
+async def test_a_blank_clears_a_field_where_an_edit_names_only_a_few(repo):
+    repo.entry("cents", "Store cents", "Floats round.", tags=["money"], label="M-1")
+    async with in_process(repo) as client:
+        await call(client, "brain_change", action="edit", id="cents", fields={"title": "", "label": None, "body": ""})
+    repo.brain("approve", "--all")
+    entry = repo.shown("cents")
+    assert entry["label"] is None
+    assert entry["body"] == ""
+    assert entry["title"] == "Store cents"
+    assert entry["tags"] == ["money"]

@@ -13,6 +13,8 @@ from brain.mcp.tools import ADDS
 
 Change = Literal["add", "edit", "supersede", "retire", "delete", "link", "unlink", "move", "merge_tags", "revise"]
 
+_FILLED_IN = 7  # half of the fields that the tool lists
+
 
 def add_change(server: MCPServer[None], caller: Caller) -> None:
     @server.tool(annotations=ADDS, structured_output=False)
@@ -55,8 +57,23 @@ def add_change(server: MCPServer[None], caller: Caller) -> None:
             return replies.proposed(changes[action]())
 
 
+def with_clearing(arguments: dict[str, Any]) -> dict[str, Any]:
+    """A call's arguments, with `[]` for each null or empty text by which an edit means to clear a field.
+
+    A model that fills in every field gives blanks for those that are to stay. So in an edit that names so many, they
+    are left as they are, and count as left out.
+    """
+    fields = arguments.get("fields")
+    if arguments.get("action") != "edit" or not isinstance(fields, dict) or len(fields) >= _FILLED_IN:
+        return arguments
+    cleared: dict[str, Any] = {
+        name: [] for name, value in fields.items() if value in (None, "") and name not in ("kind", "title")
+    }
+    return arguments | {"fields": fields | cleared}
+
+
 def _with_cleared(fields: dict[str, Any]) -> dict[str, Any]:
-    """The library clears a field with None. An agent says `[]`, since its null counts as left out."""
+    """The library clears a field with None. It arrives as `[]`, since the server drops nulls."""
     return {name: None if value == [] else value for name, value in fields.items()}
 
 
