@@ -14,6 +14,9 @@ from pathlib import Path
 
 from environment import CHECKOUT, install, install_semantic, program
 
+UPGRADED = """Restart your agents: a running MCP server cannot go on after an upgrade.
+Run `brain setup` in each repository that uses brain. docs/guides/setup.md says what else changes."""
+
 
 def main() -> int:
     if len(sys.argv) > 2 or sys.argv[1:] in (["-h"], ["--help"]):
@@ -24,12 +27,16 @@ def main() -> int:
     if repository and git(repository, "rev-parse", "--show-toplevel") is None:
         sys.exit(f"{repository} is not a git repository.")
     folder = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "brain" / "venv"
+    is_upgrade = program(folder, "brain").exists()
     install(folder, str(CHECKOUT))
     install_semantic(folder)
     brain = program(folder, "brain")
     print(link(brain), link(program(folder, "git-brain")), sep="\n", end="\n\n", flush=True)  # hosts start the second
-    if not repository:
+    if is_upgrade:
+        print(UPGRADED, flush=True)
+    elif not repository:
         print("Now run `brain setup` in a repository.")
+    if not repository:
         return 0
     report = subprocess.call([brain, "setup", "--learn"], cwd=repository)
     print(flush=True)

@@ -14,6 +14,11 @@ from brain.model.errors import BrainError
 from brain.model.names import several, with_commas
 from brain.store.places import Places
 
+_TEAMMATES_MUST_UPGRADE = (
+    f"The project's settings now start `{PROGRAM}`, which brain 0.1.0 lacks. "
+    "Commit them once your teammates have upgraded, and restart your own agents."
+)
+
 
 def _records(places: Places, *, user: bool) -> Records:
     if not user:
@@ -48,7 +53,7 @@ def host_faults(places: Places) -> dict[str, str]:
     for kept in (_records(places, user=user) for user in (True, False)):
         for host in HOSTS:
             own = [file for file, _ in HOSTS[host].settings(kept.site) if "brain" in file.name and file.exists()]
-            cure = f"Run `{_setup_command(host, kept.site)}`."
+            cure = f"Run `{_setup_command([host], user=kept.site.user)}`."
             if not (lack := _lacks(kept.site, host)):
                 faults |= {f"{HOSTS[host].name}: {fault}": other or cure for fault, other in _faults(kept.site, host)}
             elif host in kept.hosts() or (own and not _are_anothers(kept.site, own)):
@@ -96,31 +101,42 @@ def _outdated(places: Places) -> Iterator[tuple[str, Records]]:
                 yield host, kept
 
 
-def _setup_command(host: str, site: Site) -> str:
-    return f"brain setup --agent {host}" + (" --user" if site.user else "")
+def _setup_command(hosts: list[str], *, user: bool) -> str:
+    return f"brain setup --agent {','.join(hosts)}" + (" --user" if user else "")
 
 
-def _update_note(host: str, site: Site) -> str:
-    command = _setup_command(host, site)
-    if any(not cure for _, cure in _faults(site, host)):
-        return f"{HOSTS[host].name} has settings that no longer work: `{command}` mends them"
-    return f"{HOSTS[host].name} has the settings of an earlier version: `{command}` upgrades them"
+def _update_notes(outdated: Iterable[tuple[str, Records]]) -> list[str]:
+    """Say how to upgrade these hosts, in one note for all that need the same."""
+    groups: dict[tuple[bool, bool], list[str]] = {}
+    for host, kept in outdated:
+        is_broken = any(not cure for _, cure in _faults(kept.site, host))
+        groups.setdefault((kept.site.user, is_broken), []).append(host)
+    notes = []
+    for (user, is_broken), hosts in groups.items():
+        who = ", ".join(HOSTS[host].name for host in hosts) + (" have" if hosts[1:] else " has")
+        command = _setup_command(hosts, user=user)
+        if is_broken:
+            notes.append(f"{who} settings that no longer work: `{command}` mends them")
+        else:
+            notes.append(f"{who} the settings of an earlier version: `{command}` upgrades them")
+    return notes
 
 
 def host_updates(places: Places) -> list[str]:
-    """Say how to upgrade each host that an earlier release connected."""
-    return [_update_note(host, kept.site) for host, kept in _outdated(places)]
+    """Say how to upgrade the hosts that an earlier release connected."""
+    return _update_notes(_outdated(places))
 
 
 def update(places: Places, ask: Callable[[str], bool] | None = None) -> SetupReport:
     """Upgrade what an earlier release wrote. Settings that a teammate committed change only on a yes."""
-    report = SetupReport()
+    report, left = SetupReport(), []
     for host, kept in list(_outdated(places)):
         question = f"Upgrade brain's part of the settings of {HOSTS[host].name}?"
         if host in kept.hosts() or (ask and ask(question)):
             report.take(connect(places, [host], user=kept.site.user))
         else:
-            report.advice.append(f"{_update_note(host, kept.site)}.")
+            left.append((host, kept))
+    report.advice += [f"{note}." for note in _update_notes(left)]
     return report
 
 
@@ -141,7 +157,9 @@ def connect(places: Places, hosts: Iterable[str], *, user: bool = False) -> Setu
     for host in _named(hosts):
         verb = "connected" if _lacks(kept.site, host) else "upgraded"
         try:
-            changed = kept.connect(host, HOSTS[host].settings(kept.site))
+            plan = HOSTS[host].settings(kept.site)
+            started_before = records.programs(kept.site, plan)
+            changed = kept.connect(host, plan)
         except BrainError as error:
             report.advice.append(f"{HOSTS[host].name} is not connected, and its files are unchanged. {error.message}")
             report.refused.append(host)
@@ -151,6 +169,8 @@ def connect(places: Places, hosts: Iterable[str], *, user: bool = False) -> Setu
             report.changes.append(f"{verb} {HOSTS[host].name}: {', '.join(map(places.shown, changed))}")
             if advice := HOSTS[host].user_advice if user else HOSTS[host].project_advice:
                 report.advice.append(advice)
+            if not user and "brain" in started_before:
+                report.advice.append(_TEAMMATES_MUST_UPGRADE)
         if not user and (ignored := _ignored_files(places, kept.site, host)):
             report.advice.append(
                 f"Git ignores {', '.join(ignored)}, so teammates will lack that part of {HOSTS[host].name}'s set-up. "

@@ -29,6 +29,6 @@ class SetupReport:
     def take(self, other: "SetupReport") -> None:
         """Add what another step did to this report."""
         self.changes += other.changes
-        self.advice += other.advice
+        self.advice = list(dict.fromkeys([*self.advice, *other.advice]))  # several hosts may give the same
         self.hosts += other.hosts
         self.refused += other.refused

@@ -201,14 +201,20 @@ def faults(repo: Repo) -> list[str]:
     folder = _scripts_folder(repo)
     if not folder.exists() and all(site.file.suffix == ".legacy" and not site.file.exists() for site in sites):
         return []  # pre-commit runs its own copy of the scripts
-    if not all(os.access(folder / name, os.X_OK) for name in _SCRIPTS):
+    if not all(os.access(folder / name, os.X_OK) and atomic.read(folder / name) for name in _SCRIPTS):
         return ["brain's hook scripts are not installed"]
-    if any(atomic.read(folder / name) != _shipped(name) for name in _SCRIPTS):
-        return ["brain's hook scripts are from another version"]
     python = _recorded_python(repo)
     if not os.path.exists(python):
         return [f"the Python that installed the hooks, {python}, is gone"]
     return []
+
+
+def update_note(repo: Repo) -> str:
+    """A message if another version installed the scripts. That is no fault: every worker reads their notes."""
+    folder = _scripts_folder(repo)
+    if folder.exists() and any(atomic.read(folder / name) != _shipped(name) for name in _SCRIPTS):
+        return "The git hooks have the scripts of another version: `brain setup` upgrades them"
+    return ""
 
 
 def interpreter_fault(repo: Repo) -> str | None:

@@ -110,6 +110,8 @@ def _hooks(places: Places) -> Iterator[Check]:
         yield Check("hooks", False, "; ".join(faults), "\n".join(["Run `brain setup`.", *advice]))
     else:
         yield Check("hooks", True, f"{', '.join(hook_sites.EVENTS)} reach brain")
+        if note := hooks.update_note(repo):
+            yield Check("hooks", True, note, due=True)
 
 
 def _hosts(places: Places) -> Iterator[Check]:

@@ -52,6 +52,7 @@ class StatusReport:
     warnings: list[str] = field(default_factory=list)
     next: str = ""
     outdated_exports: list[str] = field(default_factory=list)  # each with the command that brings it up to date
+    hook_update: str = ""  # how to upgrade git hooks that work, but that another version installed
 
 
 def status(places: Places) -> StatusReport:
@@ -65,6 +66,7 @@ def status(places: Places) -> StatusReport:
         workflow=settings.workflow,
         hooks=("missing" if faults else "ok") if settings.wants_hooks else "off",
         hook_faults=faults,
+        hook_update=hooks.update_note(repo) if settings.wants_hooks and not faults else "",
         warnings=list(settings.ignored),
     )
     if not places.set_up:
@@ -127,6 +129,7 @@ def _next(report: StatusReport, to_commit: str) -> str:
         (report.hook_faults, "Run `brain setup`, so that commits are captured."),
         (report.problems, "Mend the files that are not served."),
         (report.lost, "Run `brain restore` to bring back the lost approvals."),
+        (report.hook_update, "Run `brain setup`, to finish the upgrade."),
         (report.host_updates, "Upgrade the agents' settings, with the command under `upgrade`."),
         (report.waiting > sum(report.folded.values()), "A person should go through the queue: `brain review`."),
         (report.outdated_exports, "Bring the exports up to date, as `exports` says."),

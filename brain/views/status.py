@@ -28,7 +28,7 @@ def status(report: api.StatusReport) -> Iterator[str]:
         "hooks": _hooks(report),
         "agents": ", ".join(_host(report, host) for host in report.hosts)
         or "none is connected: brain setup --agent NAME",
-        "upgrade": f"\n{'':13}".join(report.host_updates),
+        "upgrade": f"\n{'':13}".join(filter(None, [report.hook_update, *report.host_updates])),
         "exports": f"\n{'':13}".join(report.outdated_exports),
         "entries": f"{report.active} active: {kinds}" if kinds else f"{report.active} active",
         "queue": _queue(report),

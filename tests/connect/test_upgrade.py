@@ -5,10 +5,11 @@
 """
 
 import json
+import re
 from pathlib import Path
 
 import pytest
-from sandbox import Clone
+from sandbox import POOL, Clone
 
 from brain.connect import programs
 
@@ -46,13 +47,16 @@ def meaning(files):
 def test_setup_upgrades_every_host_and_uninstall_is_still_exact(released, tmp_path):
     status = released.json("status")
     assert set(status["hosts"]) == HOSTS
-    assert len(status["host_updates"]) == 2 * len(HOSTS)
+    assert len(status["host_updates"]) == 2  # the project's, and the user's
     for command in ("status", "doctor"):
-        assert "`brain setup --agent codex --user` upgrades" in released.brain(command).out
-    assert "due   hosts     Claude Code has the settings" in released.brain("doctor").out
+        assert re.search(r"`brain setup --agent claude,codex,\S+ --user` upgrades", released.brain(command).out)
+    assert "due   hosts     Claude Code, Codex, " in released.brain("doctor").out
     assert status["next"].startswith("Upgrade the agents' settings")
 
-    assert "upgraded Claude Code" in released.brain("setup", "--no-git-hook").out
+    said = released.brain("setup", "--no-git-hook").out
+    assert "upgraded Claude Code" in said
+    assert said.count("which brain 0.1.0 lacks") == 1
+    assert said.count("Codex skips new hooks") == 1
     assert released.json("status")["host_updates"] == []
     upgraded = settings(tmp_path)
 
@@ -65,6 +69,24 @@ def test_setup_upgrades_every_host_and_uninstall_is_still_exact(released, tmp_pa
     assert meaning(upgraded) == meaning(settings(tmp_path))
 
 
+def test_hook_scripts_of_another_version_work_and_are_due(hooked):
+    script = ".git/brain/hooks/common.sh"
+    hooked.write(script, hooked.read(script).replace("git-brain", "brain"))  # as 0.1.0 had it
+    hooked.commit(f"Fix\n\n{POOL}")
+    review = hooked.json("review")
+    assert len(review["candidates"]) == 1
+    assert review["warnings"] == []
+    status = hooked.json("status")
+    assert status["hooks"] == "ok"
+    assert status["next"] == "Run `brain setup`, to finish the upgrade."
+    assert "due   hooks     The git hooks have the scripts of another version" in hooked.brain("doctor").out
+
+    hooked.brain("setup")
+    assert hooked.json("status")["hook_update"] == ""
+    hooked.write(script, "")
+    assert hooked.json("status")["hooks"] == "missing"
+
+
 def test_uninstall_needs_no_upgrade(released, tmp_path):
     released.brain("uninstall", "--user")
     released.brain("uninstall")
@@ -74,7 +96,7 @@ def test_uninstall_needs_no_upgrade(released, tmp_path):
 def test_a_teammates_setup_only_names_the_upgrade(released):
     released.commit_all()
     teammate = released.clone("teammate")
-    assert "`brain setup --agent claude` upgrades" in " ".join(teammate.brain("setup", "--no-git-hook").out.split())
+    assert re.search(r"`brain setup --agent claude,\S+` upgrades", teammate.brain("setup", "--no-git-hook").out)
     assert teammate.git("status", "--porcelain") == ""
 
 
