@@ -62,6 +62,7 @@ from ._config import (
     use_embeddings as use_embeddings,
     workflows as workflows,
 )
+from ._doctor import Check as Check, Diagnosis as Diagnosis, doctor as doctor
 from ._edit import (
     Defined as Defined,
     add as add,
@@ -143,12 +144,9 @@ from ._review import (
     Relative as Relative,
     Retouch as Retouch,
     Review as Review,
-    Revised as Revised,
-    Revision as Revision,
     Statement as Statement,
     Trial as Trial,
     Undone as Undone,
-    Wording as Wording,
     always_warnings as always_warnings,
     approve as approve,
     approve_for_agent as approve_for_agent,
@@ -167,10 +165,15 @@ from ._review import (
     restore_shown as restore_shown,
     review as review,
     revise as revise,
-    revise_for_agent as revise_for_agent,
     revise_shown as revise_shown,
     undo as undo,
     undo_retouch as undo_retouch,
+)
+from ._rewording import (
+    Revised as Revised,
+    Revision as Revision,
+    Wording as Wording,
+    revise_for_agent as revise_for_agent,
 )
 from ._route import (
     Advice as Advice,
@@ -228,23 +231,18 @@ from ._snapshots import (
     reindex as reindex,
     restore_snapshot as restore_snapshot,
 )
-from ._status import (
-    ApprovalRate as ApprovalRate,
-    Check as Check,
+from ._stats import (
     Cost as Cost,
     Costly as Costly,
-    Diagnosis as Diagnosis,
     Health as Health,
     MomentCost as MomentCost,
     Noisy as Noisy,
     Served as Served,
     Stats as Stats,
-    StatusReport as StatusReport,
     Use as Use,
-    doctor as doctor,
     stats as stats,
-    status as status,
 )
+from ._status import ApprovalRate as ApprovalRate, StatusReport as StatusReport, status as status
 from ._upkeep import (
     DeadAnchor as DeadAnchor,
     Lint as Lint,

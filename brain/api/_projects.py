@@ -7,10 +7,10 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import TypeVar
 
+from brain.api._doctor import doctor
 from brain.api._plans import list_plans
 from brain.api._project import Project, open_project
 from brain.api._search import search
-from brain.api._status import doctor
 from brain.api._work import Threads, list_threads
 from brain.model.entry import Entry
 from brain.model.errors import BrainError, Refused, UsageError

@@ -1,8 +1,7 @@
 """Looking at the queue, and deciding."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 from brain.api._project import Project
 from brain.api._writing import export_again, transaction, write
@@ -41,8 +40,6 @@ from brain.review.decisions import Undone as Undone
 from brain.review.gate import Promotion as Promotion, Refusal as Refusal
 from brain.review.queue import Review as Review
 from brain.review.retouching import Retouch as Retouch
-from brain.review.revision import Revision as Revision, Wording as Wording
-from brain.review.rewording import Revised as Revised
 from brain.review.transaction import Transaction
 from brain.store import hook_notes
 
@@ -209,12 +206,6 @@ def revise(project: Project, id_: str, entry: Entry) -> Candidate:
     """Change what a waiting candidate would write. It keeps its id and its source."""
     with transaction(project) as txn:
         return queue.revise(txn, id_, entry)
-
-
-def revise_for_agent(project: Project, revisions: Iterable[Revision | Mapping[str, Any]]) -> Revised:
-    """Reword, merge or split waiting candidates, or recommend their dismissal. A person still decides each."""
-    with transaction(project) as txn:
-        return rewording.apply_all(txn, revisions)
 
 
 def revise_shown(project: Project, shown: Candidate, entry: Entry) -> Retouch:

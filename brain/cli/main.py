@@ -25,7 +25,7 @@ def run() -> NoReturn:
     if not _is_hook(argv):
         from brain.cli import fast
 
-        if not argv or argv[0] not in fast.COMMANDS:
+        if not argv or argv[0] not in fast.WARM_READS:
             # Imports make many objects and little garbage, and Python would look through them again and again.
             gc.set_threshold(_NEW_OBJECTS)
             code = main(argv)

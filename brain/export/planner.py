@@ -2,14 +2,11 @@
 
 import os
 import posixpath
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from brain import atomic
-from brain.capture.rule_files.files import Files
-from brain.capture.rule_files.follow import words_of
-from brain.capture.rule_files.tree import Tree
 from brain.export import documents, hosts
 from brain.export.documents import Split
 from brain.git import absent
@@ -17,7 +14,6 @@ from brain.hosts.host import Export, Host
 from brain.hosts.table import EXPORTS
 from brain.model.entry import Entry, Problem
 from brain.model.errors import BrainError, UsageError
-from brain.review.screening import screen
 from brain.store import host_rules, marked_files
 from brain.store.marked_files import Output
 from brain.store.places import Places
@@ -63,20 +59,22 @@ class Planner:
         else:
             self._documents(entries, place, split)
 
-    def _count(self, entries: list[Entry], own_files: set[str], own_rules: Container[str] = ()) -> list[Entry]:
-        """Return the entries without those that the target has as its own files or rules, and record both counts."""
-        kept = [e for e in entries if not (e.imported and (e.source["file"] in own_files or words_of(e) in own_rules))]
+    def _count(self, entries: list[Entry], has_already: Callable[[Entry], bool] = lambda _entry: False) -> list[Entry]:
+        """Return the entries without the imported ones that the target has already, and record both counts."""
+        kept = [entry for entry in entries if not (entry.imported and has_already(entry))]
         self.result.exported[self.target], self.result.native[self.target] = len(kept), len(entries) - len(kept)
         return kept
 
     def _for_host(self, host: Host, export: Export, entries: list[Entry]) -> None:
         repo = self.places.repo
         cited = {entry.source["file"] for entry in entries if entry.imported}
-        sources = Files(Tree(repo), screen)  # a rule may since have moved to one of the host's files
-        loaded = host_rules.loaded(repo, host, {*cited, *sources.catalogue.sources}) if cited else set()
-        loaded |= cited & {export.main}  # even if the host passes it over, its rules must not be written into it again
-        own_rules = {rule.id for file in loaded for rule in sources.at(file)}
-        outputs = hosts.outputs(repo, export, self._count(entries, loaded, own_rules))
+        if cited:
+            from brain.export import native  # it loads the importer, which takes longer than all else here
+
+            entries = self._count(entries, native.is_in_own_files(repo, host, export, cited))
+        else:
+            entries = self._count(entries)
+        outputs = hosts.outputs(repo, export, entries)
         earlier = map(repo.path, hosts.earlier_files(repo, export))
         self._write({repo.path(name): out for name, out in outputs.items()}, earlier)
         if export.main in outputs and (instead := host_rules.read_instead(repo, host, export.main)):
@@ -93,10 +91,10 @@ class Planner:
         if self.target == "adr":
             decisions = [entry for entry in entries if entry.kind == "decision"]
             there = {file for e in decisions if posixpath.dirname(file := e.source.get("file", "")) == shown}
-            outputs = documents.records(self._count(decisions, there))
+            outputs = documents.records(self._count(decisions, lambda entry: entry.source["file"] in there))
         else:
             active = [entry for entry in entries if entry.status == "active"]
-            outputs = documents.markdown(self._count(active, {shown}), split)
+            outputs = documents.markdown(self._count(active, lambda entry: entry.source["file"] == shown), split)
         if "" not in outputs and place.is_file():
             raise UsageError(f"{shown} is a file, and this export needs a folder.")
         earlier = [*place.glob("*.md"), *place.glob("*/*.md")] if "" not in outputs else []
@@ -107,7 +105,7 @@ class Planner:
     def _json(self, entries: list[Entry], file: Path) -> None:
         if (old := atomic.read(file)) and not documents.is_our_json(old):
             raise BrainError(f"{self.places.shown(file)} is not an export of brain's.", "Choose another --output.")
-        text = documents.as_json(self._count(entries, set()))
+        text = documents.as_json(self._count(entries))
         self.planned[file] = old if old and documents.is_same_json(old, text) else text.encode()
 
     def _check_inside(self, file: Path) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from brain.git.repo import Repo
+from brain.git.streams import PLAIN, stream
 
 MAX_FILES = 40  # of one commit; one with more is a sweep, whose other files say nothing about its lesson
 _MAX_LINES = 3000  # of one commit
@@ -22,8 +23,6 @@ def checksum(line: bytes) -> int:
 
 def by(repo: Repo, hashes: Iterable[str]) -> Iterator[tuple[str, Added]]:
     """Each of these commits that git has, with what it added. Raises `GitFailed` if a partial clone lacks a diff."""
-    from brain.git.streams import PLAIN, stream  # GitPython is slow to import, and the answers are cached
-
     known = sorted(repo.existing(hashes))
     if not known:
         return

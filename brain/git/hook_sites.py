@@ -63,9 +63,15 @@ def tracked(repo: Repo, file: Path) -> bool:
     return in_work_tree(repo, file) and bool(repo.files(str(file.parent.resolve() / file.name)))
 
 
-def site(repo: Repo, event: str) -> Site:
-    """Find the file that should call our hook, allowing for husky, pre-commit and lefthook."""
+def sites(repo: Repo) -> list[Site]:
+    """The site of each event at which commits are captured."""
     folder = hooks_folder(repo)
+    return [site(repo, event, folder) for event in EVENTS]
+
+
+def site(repo: Repo, event: str, folder: Path | None = None) -> Site:
+    """Find the file that should call our hook, allowing for husky, pre-commit and lefthook."""
+    folder = folder or hooks_folder(repo)
     file = hook = folder / event
     runs = hook.is_file() and os.access(hook, os.X_OK)
     text = text_of(hook)

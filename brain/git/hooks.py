@@ -194,7 +194,7 @@ def _recorded_python(repo: Repo) -> str:
 
 def faults(repo: Repo) -> list[str]:
     """Why commits would not be captured. Empty when the hooks work."""
-    sites = [hook_sites.site(repo, event) for event in EVENTS]
+    sites = hook_sites.sites(repo)
     missing = [site for site in sites if not site.reached]
     if missing:
         return [f"brain's {site.event} hook is not installed" for site in missing]

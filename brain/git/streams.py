@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
-from git.cmd import Git
-
 from brain.git.process import OUR_VARIABLES, GitFailed, command
 from brain.git.repo import Repo
 
@@ -20,6 +18,8 @@ PLAIN = ("--no-color", "--no-ext-diff", "--no-textconv", "--no-notes", "--encodi
 @contextmanager
 def stream(repo: Repo, *args: str, stdin: str = "") -> Iterator[IO[bytes]]:
     """Git's output as it comes. Leaving before its end stops git."""
+    from git.cmd import Git  # it takes longer to import than most commands take to run
+
     # A larger file counts as binary, so that git does not load it to compare it.
     # A warning about each file's line ends would fill the pipe that we read last, and git would wait for ever.
     argv = command(["-c", "core.bigFileThreshold=20m", "-c", "core.safecrlf=false", *args])

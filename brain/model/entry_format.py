@@ -1,25 +1,23 @@
-"""An entry file's text: parsing it, writing a new one, and changing one without disturbing the rest."""
+"""An entry file's text: parsing it, writing a new one, and changing one without disturbing the rest.
+
+Writing a new one needs neither YAML nor pydantic, which are slow to import, so they are loaded where they are used.
+"""
 
 import io
 import json
 import re
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
-import yaml
-from frontmatter.default_handlers import YAMLHandler
-
-from brain.model import yaml_text
 from brain.model.entry import DATES, FORMAT_VERSION, NOT_IN_FRONTMATTER, Entry, Kind
 from brain.model.errors import BrainError, Conflicted, require_version
-from brain.model.schema import validate
 from brain.model.text import has_conflict_markers
 
 # How deep the lists and mappings in frontmatter may nest.
 MAX_NESTING = 20
 MAX_FRONTMATTER = 50_000  # characters; YAML takes hundreds of times its size to read, and longer still to edit
 
-_HANDLER = YAMLHandler(fm_boundary=re.compile(r"^-{3,}[ \t]*$", re.MULTILINE))
 # A check's `command` has a key of its own in a file, because the first release refuses any other key inside `check`.
 COMMAND_KEY = "forbid_command"
 _DEFAULTS = vars(Entry(title="")) | {COMMAND_KEY: ""}
@@ -27,13 +25,20 @@ _LONGEST_BARE_KEY = 1_000  # bytes; beyond 1,024 YAML wants a `?` before it
 _ESCAPED_IN_YAML = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")  # though not in JSON
 
 
+@cache
+def _handler() -> Any:
+    from frontmatter.default_handlers import YAMLHandler
+
+    return YAMLHandler(fm_boundary=re.compile(r"^-{3,}[ \t]*$", re.MULTILINE))
+
+
 def split(text: str) -> tuple[str, str]:
     """A file's frontmatter and its body."""
     text = text.lstrip()
-    if not _HANDLER.detect(text):
+    if not _handler().detect(text):
         raise BrainError("it has no frontmatter: start it with three lines, `---`, `title: ...` and `---`")
     try:
-        header, body = _HANDLER.split(text)
+        header, body = _handler().split(text)
     except ValueError:
         raise BrainError("its frontmatter has no closing `---`") from None
     return header, body.strip("\n").rstrip()
@@ -41,11 +46,15 @@ def split(text: str) -> tuple[str, str]:
 
 def load_fields(header: str) -> dict[str, Any]:
     """Frontmatter as strings, lists and mappings."""
+    import yaml
+
+    from brain.model import yaml_text
+
     check_length(header)
     header = _with_plain_spaces(header)
     try:
         _check_shape(header)
-        fields = _HANDLER.load(yaml_text.quoted(header), Loader=yaml_text.LOADER)
+        fields = _handler().load(yaml_text.quoted(header), Loader=yaml_text.LOADER)
     except yaml.MarkedYAMLError as error:
         line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise BrainError(f"its frontmatter is not valid YAML{line} ({error.problem}); try quoting the value") from None
@@ -68,6 +77,10 @@ def _with_plain_spaces(header: str) -> str:
 
 def _check_shape(header: str) -> None:
     """Refuse, before anything is built, the YAML that can take unbounded memory or stack."""
+    import yaml
+
+    from brain.model import yaml_text
+
     if "*" not in header and sum(map(header.count, "[{-?:")) <= MAX_NESTING:  # each level needs one of these
         return
     depth = 0
@@ -84,6 +97,9 @@ def _check_shape(header: str) -> None:
 
 def parse(text: str, kind: Kind, stem: str = "") -> Entry:
     """The entry in a file's text. `stem` is its id if it names none."""
+    from brain.model import yaml_text
+    from brain.model.schema import validate
+
     if has_conflict_markers(text):
         raise Conflicted("it has merge conflict markers")
     header, body = split(text)
@@ -196,6 +212,8 @@ def _edit_header(header: str, changes: dict[str, Any]) -> str:
     from ruamel.yaml import YAML
     from ruamel.yaml.resolver import BaseResolver
     from ruamel.yaml.util import load_yaml_guess_indent
+
+    from brain.model import yaml_text
 
     class NoRetyping(BaseResolver):
         """Leaves every scalar as the text it is."""

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
+from typing import TYPE_CHECKING
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-
-# With HTML and link definitions off, their lines are read as the paragraphs that an entry means them to be.
-_BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["reference", "inline"])
-_RENDERED = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 _KEPT = r"(?<!`)(?P<ticks>`++)(?s:.+?)(?<!`)(?P=ticks)(?!`)|<https?://[^\s<>]+>|\bhttps?://[^\s<>`]+"
 _WORD = r"<[A-Za-z/!][^<>`\n]{0,200}>"  # a tag counts as part of one word, though it has spaces
@@ -53,7 +52,7 @@ def body(text: str, below: int, *, relink: Callable[[str], str] | None = None) -
     `relink` gives each relative link the target that it needs in the new file.
     """
     lines = text.split("\n")
-    tokens = _BLOCKS.parse(text)
+    tokens = _block_parser().parse(text)
     for token in tokens:
         if token.type in ("paragraph_open", "heading_open", "tr_open") and token.map:
             first, end = token.map
@@ -67,7 +66,7 @@ def body(text: str, below: int, *, relink: Callable[[str], str] | None = None) -
             first, end = token.map
             words = " ".join(lines[first : end - 1]) or lines[first].lstrip().lstrip("#")
             lines[first:end] = [f"{'#' * min(max(int(token.tag[1]), below + 1), 6)} {words.strip()}"]
-    if tokens and tokens[-1].type == "fence" and _BLOCKS.parse(f"{text}\n\nend")[-1].type == "fence":
+    if tokens and tokens[-1].type == "fence" and _block_parser().parse(f"{text}\n\nend")[-1].type == "fence":
         lines.append(tokens[-1].markup)
     return "\n".join(lines)
 
@@ -82,7 +81,7 @@ def _relinked(prose: str, relink: Callable[[str], str]) -> str:
 
 
 def opens_with_prose(text: str) -> bool:
-    return [token.type for token in _BLOCKS.parse(text)[:1]] == ["paragraph_open"]
+    return [token.type for token in _block_parser().parse(text)[:1]] == ["paragraph_open"]
 
 
 def _protected(text: str, markup: re.Pattern[str], *, in_body: bool = False) -> str:
@@ -128,12 +127,12 @@ def same(one: str, other: str) -> bool:
 
 
 def _normal_form(text: str) -> str:
-    spaced = " ".join("".join(_meaning(_RENDERED.parse(text))).split())
+    spaced = " ".join("".join(_meaning(_whole_parser().parse(text))).split())
     # Wrapping may break a line beside any Chinese or Japanese character, and beside markup.
     return re.sub(r" ?([\0\u2e80-\uffef]) ?", r"\1", spaced)
 
 
-def _meaning(tokens: list[Token]) -> Iterator[str]:
+def _meaning(tokens: "list[Token]") -> Iterator[str]:
     for token in tokens:
         if token.type == "inline":
             yield from _meaning(token.children or [])
@@ -147,3 +146,18 @@ def _meaning(tokens: list[Token]) -> Iterator[str]:
             yield f"\0```{[line.rstrip().encode().hex() for line in token.content.strip().splitlines()]}\0"
         elif not token.content.startswith("<!-- prettier-ignore"):
             yield f"\0{token.type} {token.attrs.get('href') or token.attrs.get('src')} {token.content.strip()}\0"
+
+
+@cache
+def _block_parser() -> "MarkdownIt":
+    """With HTML and link definitions off, their lines are read as the paragraphs that an entry means them to be."""
+    from markdown_it import MarkdownIt  # slow to import, and `status` loads this module where nothing is exported
+
+    return MarkdownIt("commonmark", {"html": False}).enable("table").disable(["reference", "inline"])
+
+
+@cache
+def _whole_parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").enable(["table", "strikethrough"])

@@ -1,22 +1,20 @@
 """Answering a request for memory: gathering what `selection` needs, and taking a turn in the conversation."""
 
 import os
-import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from brain.capture.background import wake_worker
-from brain.hosts.host import Host
 from brain.hosts.table import HOSTS, host_named
-from brain.model.entry import Entry
 from brain.model.errors import UsageError
 from brain.model.tool_use import ToolUse
 from brain.recall import conversation, receipts, watching
 from brain.recall.asides import Aside
 from brain.recall.bundle import Layer, item
 from brain.recall.conversation import Answer
+from brain.recall.left_to_host import has_already
 from brain.recall.moments import Moments
 from brain.recall.offers import merged
 from brain.recall.reading import lookup_for, meaning_of, opened, warnings_of
@@ -24,10 +22,9 @@ from brain.recall.reminders import Reminders
 from brain.recall.selection import Request, Selection
 from brain.recall.vetting import Vetter
 from brain.settings import MIN_BUDGET
-from brain.store import conversations, hook_notes, host_rules
+from brain.store import conversations, hook_notes
 from brain.store.config import settings_of
 from brain.store.conversations import Conversation
-from brain.store.exported_rules import ExportedRules
 from brain.store.index import Index
 from brain.store.places import Places, Unprepared, for_reading
 from brain.store.servings import Receipt
@@ -196,23 +193,3 @@ def inside_paths(places: Places, paths: list[str], warnings: list[str]) -> list[
         except UsageError as error:  # an agent may well have a file open elsewhere
             warnings.append(error.message)
     return inside
-
-
-def has_already(places: Places, index: Index, host: Host) -> Callable[[Entry], bool]:
-    """Return a test of whether a host loads an entry's words by itself, from its source file or from an export."""
-    repo = places.repo
-    imported = index.imported()
-    context = host_rules.in_context(repo, host, set(imported.values()))
-    exported = ExportedRules(repo, host)
-    optional = host.rule_files.may_be_on_request
-    # A file that gave one `always` rule is not on request, so the host has its descriptions too.
-    switched_on = {imported.get(key) for key in index.served(always=True)} if optional and context.files else set()
-
-    def loads(entry: Entry) -> bool:
-        if entry.imported and context.has(entry):
-            is_optional = optional and re.search(optional, entry.source["file"])
-            if not is_optional or entry.always or entry.paths or entry.source["file"] in switched_on:
-                return True
-        return exported.has(entry)
-
-    return loads

@@ -105,7 +105,7 @@ def _hooks(places: Places) -> Iterator[Check]:
     if not faults and (fault := hooks.interpreter_fault(repo)):
         faults = [fault]
     if faults:
-        sites = [hook_sites.site(repo, event) for event in hook_sites.EVENTS]
+        sites = hook_sites.sites(repo)
         advice = [site.advice for site in sites if site.advice and not site.reached]
         yield Check("hooks", False, "; ".join(faults), "\n".join(["Run `brain setup`.", *advice]))
     else:

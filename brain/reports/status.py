@@ -10,7 +10,7 @@ from brain.git import hooks
 from brain.hosts.table import HOSTS
 from brain.model.candidate import Fold
 from brain.model.entry import Problem
-from brain.recall.serve import has_already
+from brain.recall.left_to_host import has_already
 from brain.review import branches, commit_hint, decisions, folding, queue, restore
 from brain.store import config, reminders
 from brain.store.places import FOLDER, Places

@@ -9,12 +9,13 @@ from brain.model import command_patterns, stances
 from brain.model.dates import date_named
 from brain.model.entry import DATES, EDITABLE, PLAN_STATES, STATES, Entry, kind_named
 from brain.model.errors import BrainError, UsageError
-from brain.model.schema import validate
 from brain.store.places import Places
 
 
 def with_fields(places: Places, entry: Entry, fields: Mapping[str, Any]) -> Entry:
     """An entry with loosely typed fields set. An empty value clears one."""
+    from brain.model.schema import validate  # pydantic is slow to import
+
     if strange := [name for name in fields if name not in EDITABLE]:
         raise UsageError(f"There is no field called {strange[0]!r} to set.", f"The fields are {', '.join(EDITABLE)}.")
     kind = kind_named(str(fields.get("kind") or entry.kind))

@@ -6,17 +6,19 @@ and it waits again when the merge is taken back. The first part of a split keeps
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from brain.model.candidate import Candidate, id_for
 from brain.model.errors import BrainError, Refused, UsageError
 from brain.model.secrets import redact
 from brain.model.text import one_line, printable, shorten
-from brain.review import branches, intake, outdated, queue, revision, reworded_entry
+from brain.review import branches, intake, outdated, queue, reworded_entry
 from brain.review.gate import Refusal
-from brain.review.revision import Revision
 from brain.review.screening import screen
 from brain.review.transaction import Transaction
+
+if TYPE_CHECKING:
+    from brain.review.revision import Revision
 
 _MAX_ADVICE = 300  # characters
 
@@ -27,8 +29,10 @@ class Revised:
     refused: list[Refusal] = field(default_factory=list)
 
 
-def apply_all(txn: Transaction, revisions: Iterable[Revision | Mapping[str, Any]]) -> Revised:
+def apply_all(txn: Transaction, revisions: "Iterable[Revision | Mapping[str, Any]]") -> Revised:
     """Apply each revision whole or not at all. One that is refused does not stop the others."""
+    from brain.review import revision  # it loads pydantic, and listing the queue has no need of that
+
     result = Revised()
     for given in revisions:
         try:
@@ -39,7 +43,7 @@ def apply_all(txn: Transaction, revisions: Iterable[Revision | Mapping[str, Any]
     return result
 
 
-def apply(txn: Transaction, asked: Revision, *, by: str = "a language model") -> list[Candidate]:
+def apply(txn: Transaction, asked: "Revision", *, by: str = "a language model") -> list[Candidate]:
     """Carry out one revision, and return the candidates that it leaves waiting."""
     old = _open_to_agents(txn, asked.id)
     if asked.dismiss:
@@ -69,6 +73,8 @@ def apply(txn: Transaction, asked: Revision, *, by: str = "a language model") ->
 
 def reword(txn: Transaction, id_: str, changes: Mapping[str, Any]) -> Candidate:
     """Change fields of a candidate's entry. It keeps its id, its quote and its source, and is no longer safe."""
+    from brain.review import revision
+
     return apply(txn, revision.parsed({**changes, "id": id_}))[0]
 
 

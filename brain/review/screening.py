@@ -6,7 +6,6 @@ from typing import Any
 from brain.model import stances
 from brain.model.candidate import Candidate, id_for
 from brain.model.errors import BrainError, UsageError
-from brain.model.schema import validate
 from brain.model.secrets import redact
 from brain.model.text import printable
 
@@ -31,6 +30,8 @@ def id_of(quote: str) -> str:
 
 def screen(candidate: Candidate) -> Candidate:
     """The candidate with every text redacted and printable, its fields valid, and its id."""
+    from brain.model.schema import validate  # pydantic is slow to import
+
     quote = _clean(candidate.quote)
     id_ = candidate.id or id_for(quote)
     fields = _clean(vars(candidate.entry)) | {"id": id_ if candidate.is_new else candidate.target}

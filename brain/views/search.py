@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from brain import api
-from brain.model.arrival import arrives_with
 from brain.model.entry import describe_source
 from brain.views.entries import file_name, joined
 
 
 def show(found: api.Entries) -> Iterator[str]:
     """Each entry's title, the fields that it has, and its text."""
+    from brain.model.arrival import arrives_with  # slow to import
+
     for number, entry in enumerate(found.entries):
         facts = {
             "id": f"{entry.id} ({entry.label})" if entry.label else entry.id,

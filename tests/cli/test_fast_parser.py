@@ -14,7 +14,7 @@ def test_the_two_parsers_agree(name):
     assert {option for param in command.params for option in param.opts} == set(options) | {positional} - {None}
 
     values = {str: "json", list: "a b", int: "77"}
-    arguments = {"query": ["x", "y"], "revisions": ["x"], None: []}[positional]
+    arguments = {"query": ["x", "y"], "ids": ["x", "y"], "revisions": ["x"], None: []}[positional]
     argv = [name, *arguments]
     for option, kind in options.items():
         argv += [option] if kind is bool else [option, values[kind], f"{option}={values[kind]}"]

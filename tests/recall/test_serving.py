@@ -207,6 +207,16 @@ def test_warm_reads_import_nothing_slow(memory, command):
     assert not imported & {"typer", "pydantic", "git", "rich", "yaml", "mcp", "filelock"}
 
 
+@pytest.mark.parametrize("command", [["status"], ["review", "--list"]])
+def test_looking_at_the_queue_imports_nothing_slow(memory, command):
+    memory.propose("Gotcha: Times are in UTC, because the servers differ.")
+    memory.brain(*command)
+    result = memory.run(sys.executable, "-X", "importtime", *BRAIN[1:], *command)
+    imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in result.err.splitlines()}
+    assert "1 waiting" in result.out
+    assert not imported & {"typer", "pydantic", "git", "rich", "yaml", "markdown_it", "rapidfuzz", "tree_sitter"}
+
+
 def test_the_table_of_commands_loads_none_of_their_work(plain):
     """An annotation such as `api.Candidate` that is not in quotes would load it for every command."""
     loaded = plain.run(sys.executable, "-P", "-c", "import sys, brain.cli.app; print(*sys.modules)").out.split()

@@ -7,9 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import takewhile
 
-from rapidfuzz import fuzz
-
-from brain.capture.drift import corrections, guide
+from brain.capture.drift import corrections
 from brain.code import anchors
 from brain.code.whereabouts import Whereabouts
 from brain.model.candidate import Candidate
@@ -77,6 +75,8 @@ def sweep(
             if gone := doubt.verdict.having("gone"):
                 found.dead.append(DeadAnchor(entry.id, entry.title, [finding.old for finding in gone]))
     if whole:
+        from brain.capture.drift import guide  # slow to import
+
         busy |= {(proposal.target or "").casefold() for proposal in found.proposals}
         sound = [entry for entry in found.looked_at if entry.key not in busy]
         found.proposals += _mergers([entry for entry in sound if entry.kind != "guide"])
@@ -103,6 +103,8 @@ def _mergers(entries: list[Entry]) -> Iterator[Candidate]:
 
     They are left alone if one negates or rules out the other, or if the one to be superseded was imported.
     """
+    from rapidfuzz import fuzz  # slow to import, and review asks only for the questions
+
     left = {entry.key: entry for entry in entries}
     neighbours = look_alikes.Neighbours(
         {entry.key: frozenset(map(stem, content_words(entry.title))) for entry in entries}

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from brain import api
-from brain.cli import fast, output
+from brain.cli import output, reads
 from brain.views import check as views
 
 BLOCKED = 3  # the exit code by which hooks/pre-commit tells a failed check from a failed brain
@@ -27,7 +27,7 @@ def check(
 
     An entry has a check if it was given --forbid or --requires. The exit code is 1 if one fails.
     """
-    fast.check(revisions, staged, strict, fail_on_undone, form)
+    reads.check(revisions, staged, strict, fail_on_undone, form)
 
 
 def guard_commit(always: bool = False) -> None:

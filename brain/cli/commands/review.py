@@ -1,16 +1,13 @@
 """Commands that decide on candidates, and take decisions back."""
 
-from functools import partial
 from typing import Annotated
 
 import typer
 
 from brain import api
-from brain.cli import output, progress
+from brain.cli import output, reads
 from brain.cli.options import CandidateIds, Form, OnlyKind, OnlySection, OnlySource, complete_entries
-from brain.model.errors import UsageError
 from brain.views import review as views
-from brain.views.polish import polished
 
 Everything = Annotated[
     bool, typer.Option("--all", help="All the candidates that wait on this branch, folded ones too.")
@@ -34,26 +31,7 @@ def review(
     It opens on about five minutes' worth, and folds the rest behind a count. JSON always has them all.
     Press ? for the keys. Without a terminal, it lists the candidates.
     """
-    project = api.open_project()
-    if polish:
-        if dismissed or list_only:
-            raise UsageError("--polish changes waiting candidates, so it cannot go with --list or --dismissed.")
-        with progress.bar("Polishing candidates") as advance:
-            result = api.polish(project, kind=kind, source=source, all_branches=all_branches, progress=advance)
-        output.report(result, form, partial(polished, kind=kind, source=source, all_branches=all_branches))
-        raise typer.Exit(130 if result.interrupted else bool(result.counts["failed"]))
-
-    def read_queue() -> api.Review:
-        return api.review(project, kind=kind, source=source, dismissed=dismissed, all_branches=all_branches)
-
-    found = read_queue()
-    if found.candidates and form == "text" and not (list_only or dismissed) and output.at_terminal():
-        from brain.cli.review_session import Session
-
-        output.warn(*found.warnings)
-        Session(project, found, read_queue, unfold=unfold).run()
-    else:
-        output.report(found, form, views.dismissed if dismissed else partial(views.queue, unfold=unfold))
+    reads.review(kind, source, list_only, unfold, dismissed, all_branches, polish, form)
 
 
 def approve(

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from brain import api
-from brain.cli import fast, output
+from brain.cli import output, reads
 from brain.cli.options import AllProjects, EntryIds, Form, OnlyKind, OnlyStatus, OnlyTag
-from brain.views import capture as capture_views, entries as entry_views, search as views, why as why_views
+from brain.views import capture as capture_views, why as why_views
 
 
 def search(
@@ -21,7 +21,7 @@ def search(
     form: Form = "text",
 ) -> None:
     """Find entries, best first."""
-    fast.search(query, kind, tag, status, limit, all_projects, form)
+    reads.search(query, kind, tag, status, limit, all_projects, form)
 
 
 def list_(
@@ -32,13 +32,12 @@ def list_(
     form: Form = "text",
 ) -> None:
     """List the entries."""
-    found = api.list_entries(api.open_project(), kind=kind, tag=tag, status=status, limit=limit)
-    output.report(found, form, lambda found: entry_views.listing(found, "No entries."))
+    reads.list_(kind, tag, status, limit, form)
 
 
 def show(ids: EntryIds, form: Form = "text") -> None:
     """Show entries in full."""
-    output.report(api.show(api.open_project(), ids), form, views.show)
+    reads.show(ids, form)
 
 
 def why(

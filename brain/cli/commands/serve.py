@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from brain import api
-from brain.cli import fast, output
+from brain.cli import output, reads
 from brain.cli.options import (
     Budget,
     Form,
@@ -40,7 +40,7 @@ def conversation_start(
 
     The answer names a session. Pass that as --session next time, and only what is new is printed.
     """
-    fast.conversation_start(task, path, session, reset, budget, host, explain, form)
+    reads.conversation_start(task, path, session, reset, budget, host, explain, form)
 
 
 def inject(

@@ -3,14 +3,14 @@
 import typer
 
 from brain import api
-from brain.cli import output
+from brain.cli import output, reads
 from brain.cli.options import AllProjects, Form
 from brain.views import status as views
 
 
 def status(form: Form = "text") -> None:
     """Show how things stand, and what to do next."""
-    output.report(api.status(api.open_project()), form, views.status)
+    reads.status(form)
 
 
 def stats(form: Form = "text") -> None:

@@ -1,0 +1,124 @@
+"""The commands that both parsers run: `fast`, and typer. Their help is in `commands/`.
+
+Each imports its own views, so that none pays for the others.
+"""
+
+import sys
+from functools import partial
+
+from brain import api
+from brain.cli import output
+from brain.model.errors import UsageError
+from brain.views import entries as entry_views
+
+
+def conversation_start(
+    task: str = "",
+    path: list[str] | None = None,
+    session: str | None = None,
+    reset: bool = False,
+    budget: int | None = None,
+    host: str | None = None,
+    explain: bool = False,
+    form: str = "text",
+) -> None:
+    project = api.open_project_for(path or [])
+    answer = api.conversation_start(
+        project, task=task, paths=path or [], session=session, reset=reset, budget=budget, host=host
+    )
+    output.report(answer, form, lambda answer: entry_views.served(answer, explain=explain))
+
+
+def search(
+    query: list[str],
+    kind: str | None = None,
+    tag: str | None = None,
+    status: str = "active",
+    limit: int = 20,
+    all_projects: bool = False,
+    form: str = "text",
+) -> None:
+    find = api.search_all_projects if all_projects else partial(api.search, api.open_project())
+    found = find(" ".join(query), kind=kind, tag=tag, status=status, limit=limit)
+    output.report(found, form, lambda found: entry_views.listing(found, "No entries match."))
+
+
+def check(
+    revisions: str | None = None,
+    staged: bool = False,
+    strict: bool = False,
+    fail_on_undone: bool = False,
+    form: str = "text",
+) -> None:
+    from brain.views import check as views
+
+    found = api.check(api.open_project(), revisions, staged=staged, fail_on_undone=fail_on_undone or None)
+    if form == "sarif":
+        from brain.views import sarif
+
+        output.print_json(sarif.of(found))
+    else:
+        output.report(found, form, views.checked)
+    if found.failed or (strict and found.skipped):
+        sys.stdout.flush()
+        sys.exit(1)
+
+
+def list_(
+    kind: str | None = None,
+    tag: str | None = None,
+    status: str = "active",
+    limit: int | None = None,
+    form: str = "text",
+) -> None:
+    found = api.list_entries(api.open_project(), kind=kind, tag=tag, status=status, limit=limit)
+    output.report(found, form, lambda found: entry_views.listing(found, "No entries."))
+
+
+def show(ids: list[str], form: str = "text") -> None:
+    from brain.views import search as views
+
+    output.report(api.show(api.open_project(), ids), form, views.show)
+
+
+def status(form: str = "text") -> None:
+    from brain.views import status as views
+
+    output.report(api.status(api.open_project()), form, views.status)
+
+
+def review(
+    kind: str | None = None,
+    source: str | None = None,
+    list_only: bool = False,
+    unfold: bool = False,
+    dismissed: bool = False,
+    all_branches: bool = False,
+    polish: bool = False,
+    form: str = "text",
+) -> None:
+    from brain.views import review as views
+
+    project = api.open_project()
+    if polish:
+        from brain.cli import progress
+        from brain.views.polish import polished
+
+        if dismissed or list_only:
+            raise UsageError("--polish changes waiting candidates, so it cannot go with --list or --dismissed.")
+        with progress.bar("Polishing candidates") as advance:
+            result = api.polish(project, kind=kind, source=source, all_branches=all_branches, progress=advance)
+        output.report(result, form, partial(polished, kind=kind, source=source, all_branches=all_branches))
+        sys.exit(130 if result.interrupted else int(bool(result.counts["failed"])))
+
+    def read_queue() -> api.Review:
+        return api.review(project, kind=kind, source=source, dismissed=dismissed, all_branches=all_branches)
+
+    found = read_queue()
+    if found.candidates and form == "text" and not (list_only or dismissed) and output.at_terminal():
+        from brain.cli.review_session import Session
+
+        output.warn(*found.warnings)
+        Session(project, found, read_queue, unfold=unfold).run()
+    else:
+        output.report(found, form, views.dismissed if dismissed else partial(views.queue, unfold=unfold))
