@@ -14,14 +14,21 @@ RELEASES = sorted(path.parent for path in Path(__file__).with_name("released").g
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
 # In this order. The first ones only read; together they give each shape of JSON.
-COMMANDS = """list --status all|review|search pool|show RULE|why src/pool.py|define org|graph|history RULE|journal
+_LISTED = """list --status all|review|search pool|show RULE|why src/pool.py|define org|graph|history RULE|journal
 |diff HEAD~3|tags list|plan list|plan board|thread list|session show|suggest-skills|stats|status|doctor|config|projects
 |snapshot list|conversation-start --task workers|inject|start|route|preflight src/pool.py|check|impact src/pool.py
-|topic tenant|context Pool.close|code symbol close|code deps src|lint|guide list|sweep|learn|extract-commit|import
+|topic tenant|context Pool.close|code symbol close|code deps src|lint|guide list|why src/pool.py:3 --history
+|journal --session old|sweep|learn|learn --pull-requests --from .git/comments.json|extract-commit|import
 |capture Gotcha:Hot|approve --safe|dismiss --all|undo|promote-candidates|add New|edit RULE --tag x|confirm RULE
-|plan add Next|move RULE --to clone|share|export --to json|claim lib|release|thread note Hello|thread resume
-|session set slowly|feedback RULE wrong|restore|reindex|snapshot restore kept|init|setup --no-agent|uninstall
-|show nothing"""
+|plan add Next|move RULE --to clone|share|share --dismissals|export --to json|claim lib|release|thread note Hello
+|thread resume|session set slowly|feedback RULE wrong|restore|reindex|snapshot restore kept|init|setup --no-agent
+|uninstall|show nothing"""
+COMMANDS = [command.strip() for command in _LISTED.split("|")]
+
+# What brain works out each time, and may come to judge or word otherwise.
+JUDGED = ("concerns", "look_alikes", "safe", "confidence", "reason", "folded", "stated", "trial", "stale", "question")
+# JSON objects whose keys are data, such as paths.
+TABLES = (".why", ".depths", ".before", ".links", ".anchors", ".folded", ".tokens")
 
 
 def unpacked(release, place):
@@ -32,8 +39,7 @@ def unpacked(release, place):
     return Clone(place / "repo")
 
 
-def answers(repo):
-    commands = [" ".join(command.split()) for command in COMMANDS.split("|")]
+def answers(repo, commands):
     return {command: repo.json(*command.split(), code=None) for command in commands}
 
 
@@ -43,7 +49,7 @@ def key_paths(found):
     def below(value, path):
         if isinstance(value, list):
             yield from (line for item in value for line in below(item, f"{path}[]"))
-        elif isinstance(value, dict) and not path.endswith((".why", ".depths", ".before", ".links", ".anchors")):
+        elif isinstance(value, dict) and not path.endswith(TABLES):
             # An entry has the same keys wherever it is, so they are listed once.
             path = ("candidate" if "standing" in value else "entry") if {"id", "kind", "body"} <= value.keys() else path
             for key, item in value.items():
@@ -51,6 +57,13 @@ def key_paths(found):
                 yield from below(item, f"{path}.{key}")
 
     return {line for command, answer in found.items() for line in below(answer, f"{command}: ")}
+
+
+def with_keys_of(then, now):
+    """An object without the keys that later versions have added, at any depth."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        return {key: with_keys_of(then[key], now[key]) for key in then}
+    return now
 
 
 @pytest.fixture
@@ -66,6 +79,27 @@ def old(release, held, tmp_path, monkeypatch):
     return unpacked(release, tmp_path)
 
 
+def use_what_later_releases_store(old):
+    queue = old.queue()
+    assert [one["title"] for one in queue if one["question"]] == ["Pause between retries"]
+    waiting = {candidate["title"]: candidate["id"] for candidate in queue}
+    assert old.json("journal", "--session", "old")["events"]
+
+    # The agent was asked about its commit, so its capture is the answer.
+    old.brain("capture", f"Round each line first, as the invoice does. ({waiting['Round each line first']})")
+    assert len(old.queue()) == len(waiting)
+
+    old.brain("undo", waiting["Release locks"], "--rewording")
+    assert {"Locks leak", "A crash keeps the mutex"} <= set(old.waiting())
+
+    old.git("merge", "--no-edit", "amended@{1}")  # the commit as it was before the amend
+    assert "Flush the log before exiting" in old.waiting()
+
+    shallow = old.clone("shallow", "--depth", "1")  # here only an entry's imprint knows its lines
+    shallow.write("src/pool.py", "SIZE = 1\n")
+    assert [one["path"] for one in shallow.json("check", code=None)["undone"]] == ["src/pool.py"]
+
+
 def test_there_is_a_release():
     assert RELEASES
 
@@ -74,19 +108,20 @@ def test_there_is_a_release():
 def test_its_entries_and_its_queue_open_whole(old, held):
     for name, command in (("entries", ["list", "--status", "all"]), ("candidates", ["review"])):
         now = {item["id"]: item for item in old.json(*command)[name]}
-        judged = ("concerns", "look_alikes", "safe", "confidence", "reason")
-        stored = [{key: value for key, value in item.items() if key not in judged} for item in held[name]]
-        assert [{key: now[item["id"]][key] for key in item} for item in stored] == stored
+        stored = [{key: value for key, value in item.items() if key not in JUDGED} for item in held[name]]
+        assert [with_keys_of(item, now[item["id"]]) for item in stored] == stored
     assert old.git("status", "--porcelain") == "M .brain/" + old.shown("RULE")["file"]
 
 
 @each_release
-def test_its_local_state_goes_on_working(old):
+def test_its_local_state_goes_on_working(old, release):
     assert old.json("capture", ERRORS)["known"][0]["standing"] == "dismissed"
     assert old.json("thread", "resume")["thread"]["next"] == ["Drain"]
     assert old.json("config", "budget")["settings"]["budget"]["value"] == 2000
     assert old.json("stats")["use"]["feedback"] == {"helped": 1}
     assert "constrained" in old.brain("journal").out
+    if release.name != "0.1.0":
+        use_what_later_releases_store(old)
     old.brain("undo")
     assert old.shown("RULE")["title"] == "No prints"
     old.brain("approve", "--all")
@@ -98,7 +133,9 @@ def test_its_local_state_goes_on_working(old):
 @each_release
 def test_its_json_keys_are_all_there(old, release):
     promised = set((release / "json.txt").read_text().splitlines())
-    assert sorted(promised - key_paths(answers(old))) == []
+    recorded = {line.partition(": ")[0] for line in promised}
+    commands = [command for command in COMMANDS if command in recorded]
+    assert sorted(promised - key_paths(answers(old, commands))) == []
 
 
 @each_release
