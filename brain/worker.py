@@ -1,6 +1,7 @@
 """The process that a hook starts and does not wait for.
 
-It captures commits or a transcript. With `--embed` it embeds entries, and with `--vet` it checks them against the code.
+It captures commits or a transcript. With `--index` it finishes the index, with `--embed` it embeds entries, and with
+`--vet` it checks them against the code.
 """
 
 import os
@@ -20,6 +21,8 @@ def main(transcript: str | None = None) -> None:
     try:
         if transcript == "--embed":
             api.embed(api.open_project())
+        elif transcript == "--index":
+            api.finish_index(api.open_project())
         elif transcript == "--vet":
             api.vet_entries(api.open_project())
         elif transcript:

@@ -185,6 +185,7 @@ from ._route import (
 )
 from ._search import (
     Entries as Entries,
+    finish_index as finish_index,
     keep_warm as keep_warm,
     list_entries as list_entries,
     list_tags as list_tags,

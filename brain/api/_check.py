@@ -30,15 +30,21 @@ def check(
     return _check.change(project.places, revisions, staged=staged, undone_fails=fail_on_undone)
 
 
-def check_edit(project: Project, added: "Added", *, files: Sequence[FileUse] = ()) -> Checked:
-    """Check the lines that an agent is about to write, and what its edit of `files` undoes, where that is enforced."""
+def check_edit(project: Project, added: "Added", *, files: Sequence[FileUse] = (), hook: bool = False) -> Checked:
+    """Check the lines that an agent is about to write, and what its edit of `files` undoes, where that is enforced.
+
+    With `hook`, it does not wait for an unfinished index, and reads only the entries that may refuse the edit.
+    """
     edited = [file._replace(path=project.relative(file.path)) for file in files if file.edits]
-    return _check.edit(project.places, added, edited)
+    return _check.edit(project.places, added, edited, hook=hook)
 
 
-def check_command(project: Project, command: str) -> Checked:
-    """Check a shell line that an agent is about to run in the project's current folder, where `enforce` has `edits`."""
-    return _check.command(project.places, command)
+def check_command(project: Project, command: str, *, hook: bool = False) -> Checked:
+    """Check a shell line that an agent is about to run in the project's current folder, where `enforce` has `edits`.
+
+    `hook` is as for `check_edit`.
+    """
+    return _check.command(project.places, command, hook=hook)
 
 
 def record_denial(project: Project, session: str, what: Literal["command", "edit"], found: Checked) -> None:

@@ -8,8 +8,9 @@ from brain.model.errors import UsageError
 from brain.model.names import with_commas
 from brain.recall import reading, search as _search
 from brain.recall.search import Entries as Entries
-from brain.store import entry_files
+from brain.store import entry_files, index_sync
 from brain.store.index import Index
+from brain.store.places import for_reading
 
 
 def list_entries(
@@ -58,6 +59,13 @@ def list_tags(project: Project) -> dict[str, int]:
     with Index(project.places) as index:
         counts = Counter(tag for entry in index.load(index.keys(status="active")) for tag in entry.tags)
     return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0].casefold())))
+
+
+def finish_index(project: Project) -> None:
+    """Bring the index up to date, unless another process is doing that. The worker runs this for a hook."""
+    places = for_reading(project.places)
+    places.check()
+    index_sync.finish(places)
 
 
 def vet_entries(project: Project) -> None:

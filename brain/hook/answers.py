@@ -109,9 +109,10 @@ def _wait_until_written(transcript: str) -> None:
 
 def _reason_to_deny(project: "api.Project", session: str, use: ToolUse) -> str:
     """Say why a call is refused, if it is. Only a failed check refuses one, and only where the team enforces that."""
-    if use.command and (found := api.check_command(project, use.command)).violations:
+    if use.command and (found := api.check_command(project, use.command, hook=True)).violations:
         return _refusal(project, session, "command", found)
-    if any(file.written for file in use.files) and (found := api.check_edit(project, {}, files=use.files)).failed:
+    writes = any(file.written for file in use.files)
+    if writes and (found := api.check_edit(project, {}, files=use.files, hook=True)).failed:
         return _refusal(project, session, "edit", found)
     return ""
 

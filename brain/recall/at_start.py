@@ -20,7 +20,7 @@ def offers(lookup: Lookup, vetter: Vetter, *, padded: bool) -> list[Offer]:
     found = at_prompt.by_hearsay(at_prompt.judge(lookup, subject, paths, None), "the branch") if subject else []
     found += [one._replace(why=f"by the changes: {one.why}") for one in at_prompt.on_files(lookup, vetter, paths)]
     found = merged(found)[: at_prompt.MOST]
-    if padded and lookup.size <= _SMALL:
+    if padded and lookup.size <= _SMALL and not lookup.index.is_partial:
         waiting = lookup.own_recipes()
         found += [Offer(key, "the memory is small", False) for key in lookup.index.served() if key not in waiting]
     return merged(found)

@@ -15,7 +15,7 @@ from brain.git import absent
 from brain.model.entry import Entry
 from brain.model.text import counted
 from brain.model.tool_use import FileUse
-from brain.recall import undone
+from brain.recall import cold, undone
 from brain.recall.reading import opened
 from brain.recall.undone import Undone
 from brain.recall.vetting import Vetter
@@ -98,16 +98,18 @@ def undone_in(places: Places, revisions: str) -> Checked:
         return _with_undone(Checked(), Lookup(index), vetter, revisions, False, [])
 
 
-def edit(places: Places, added: "Added", files: Sequence[FileUse] = ()) -> Checked:
+def edit(places: Places, added: "Added", files: Sequence[FileUse] = (), *, hook: bool = False) -> Checked:
     """Check one edit, as far as `enforce` and `enforce_undone` have `edits`."""
     settings, result = settings_of(places), Checked()
     if "edits" not in settings.enforce + settings.enforce_undone:
         return result
-    with opened(places) as (index, vetter):
+    forbidden, undoes = "edits" in settings.enforce, "edits" in settings.enforce_undone
+    hurry = cold.to_check_edit(places, files, forbidden=forbidden, undone=undoes) if hook else None
+    with opened(places, hurry=hurry) as (index, vetter):
         where, lookup = vetter.where, Lookup(index)
-        if "edits" in settings.enforce:
+        if forbidden:
             result = _forbidden_in_edit(lookup, vetter, added, files)
-        if "edits" in settings.enforce_undone:
+        if undoes:
             edited = undone.change_of(where, files)
             if found := undone.by(lookup, vetter, edited, _EDIT_SECONDS)[0]:
                 # An edit is of one file, so code that is being moved may stand in another already.
@@ -117,13 +119,13 @@ def edit(places: Places, added: "Added", files: Sequence[FileUse] = ()) -> Check
     return result
 
 
-def command(places: Places, line: str) -> Checked:
+def command(places: Places, line: str, *, hook: bool = False) -> Checked:
     """Check a shell line that an agent is about to run. Nothing is checked unless `enforce` has `edits`."""
     if "edits" not in settings_of(places).enforce:
         return Checked()
     from brain.recall import at_command
 
-    with opened(places) as (index, vetter):
+    with opened(places, hurry=cold.to_check_command(places, line) if hook else None) as (index, vetter):
         forbidding = {
             match.entry.key: match
             for match in at_command.matches(Lookup(index), places.repo, line)

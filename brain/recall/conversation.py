@@ -170,6 +170,8 @@ def _since(index: Index, here: str, conversation: Conversation, room: int) -> tu
     gone: list[str] = []
     for key, (digest, id_, title) in list(conversation.seen.items()):
         entry = now.get(key)
+        if entry is None and index.is_partial:
+            continue
         if entry is None and conversation.worktrees.get(key, here) != here:
             continue  # it is on another worktree's branch, and still holds there
         if entry is None:

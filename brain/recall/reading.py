@@ -9,7 +9,7 @@ from brain.code.whereabouts import Whereabouts
 from brain.model.errors import BrainError
 from brain.recall.vetting import Vetter, by_file
 from brain.settings import Settings
-from brain.store.index import Index
+from brain.store.index import Hurry, Index
 from brain.store.lookup import Lookup
 from brain.store.places import Places, Unprepared
 from brain.store.work_db import WORK
@@ -19,9 +19,11 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def opened(places: Places, vetting_seconds: float = float("inf")) -> Iterator[tuple[Index, Vetter]]:
+def opened(
+    places: Places, vetting_seconds: float = float("inf"), hurry: Hurry | None = None
+) -> Iterator[tuple[Index, Vetter]]:
     places.check()
-    with Index(places) as index, Whereabouts(places) as where:
+    with Index(places, hurry) as index, Whereabouts(places) as where:
         yield index, Vetter(where, vetting_seconds)
 
 
@@ -52,7 +54,7 @@ def vectors_for(
 
     If more than `most_new` entries have none yet, this read does without, and the worker embeds the rest.
     """
-    if not settings.embeds:
+    if not settings.embeds or lookup.index.is_partial:
         return None
     from brain.recall import semantic
 

@@ -48,7 +48,7 @@ class Selection:
         self.plans: dict[str, Entry] = {}
         self.pressing = list(lookup.keys(lookup.naming("gotcha", "open")[-_MOST:]).values())
         reasons = dict.fromkeys(self.pressing, "it is an open bug")
-        if keys := index.served(kind="plan"):
+        if not index.is_partial and (keys := index.served(kind="plan")):  # how one plan stands depends on the others
             from brain.work import plans
 
             known = plans.Plans(index.load(keys), request.idle_days)

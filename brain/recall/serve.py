@@ -10,7 +10,7 @@ from brain.capture.background import wake_worker
 from brain.hosts.table import HOSTS, host_named
 from brain.model.errors import UsageError
 from brain.model.tool_use import ToolUse
-from brain.recall import conversation, receipts, watching
+from brain.recall import cold, conversation, receipts, watching
 from brain.recall.asides import Aside
 from brain.recall.bundle import Layer, item
 from brain.recall.conversation import Answer
@@ -54,7 +54,8 @@ def converse(places: Places, asked: Asked, *, reset: bool = False) -> Answer:
     if hook_notes.waiting(places):  # a killed worker left them
         wake_worker(places)
     watch = watching.begun(places) if asked.use else None
-    with opened(places, _VETTING_SECONDS) as (index, vetter):
+    hurry = cold.to_tell(places, asked.task, asked.use) if asked.hook else None
+    with opened(places, _VETTING_SECONDS, hurry) as (index, vetter):
         serving = _Serving(places, index, vetter, asked)
 
         def answer(known: Conversation) -> Answer:
@@ -63,7 +64,8 @@ def converse(places: Places, asked: Asked, *, reset: bool = False) -> Answer:
                 known.reset()
                 known.started = time.time_ns()
             found = serving.answer(known, name, naming)
-            known.settled = str(places.repo.root) if asked.hook and not found.context else ""
+            is_settled = asked.hook and not found.context and not index.is_partial
+            known.settled = str(places.repo.root) if is_settled else ""
             return found
 
         def receipt_for(found: Answer, known: Conversation) -> Receipt | None:
@@ -72,7 +74,7 @@ def converse(places: Places, asked: Asked, *, reset: bool = False) -> Answer:
             paths = serving.selection.request.paths
             return receipts.receipt(found, known, moment, said, paths, reminded=serving.reminders.keys)
 
-        if watch:
+        if watch and not index.is_partial:
             watching.keep(places, watch, serving.settings, serving.selection)
         return conversations.take_turn(places, name, answer, receipt_for=receipt_for)
 

@@ -123,7 +123,8 @@ class Vetter:
         ]
 
     def notice_renames(self, lookup: Lookup) -> None:
-        self.where.notice_renames(lambda: [path for path in lookup.active_paths() if not re.search("[*?{]", path)])
+        if not lookup.index.is_partial:  # what is noticed is kept, for all later reads
+            self.where.notice_renames(lambda: [path for path in lookup.active_paths() if not re.search("[*?{]", path)])
 
     def on_paths(self, lookup: Lookup, paths: list[str]) -> list[int]:
         """The rows about these paths, under their present or former names."""

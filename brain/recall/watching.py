@@ -74,7 +74,8 @@ def keep(places: Places, watch: Watch, settings: Settings, selection: Selection)
         code=code,
         ruled_out=sorted(set().union(*ruled_out.values())),
     )
-    watchlist.write(places.repo.git_dir, found)
+    if not index.is_partial:
+        watchlist.write(places.repo.git_dir, found)
 
 
 def _cues(index: Index, role: str) -> list[tuple[str, list[Any]]]:

@@ -34,6 +34,11 @@ def is_damage(error: Exception) -> bool:
     return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
 
 
+def is_busy(error: sqlite3.Error) -> bool:
+    """Whether another process held the file for longer than we would wait."""
+    return error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+
+
 class _OtherVersion(sqlite3.DatabaseError):
     """The file has another version's schema. This counts as damage, so the file is replaced."""
 
@@ -41,13 +46,18 @@ class _OtherVersion(sqlite3.DatabaseError):
 class Cache:
     def __init__(
         self,
-        path: Path,
+        path: Path | None,
         schema: str,
         version: int,
         on_open: Callable[[sqlite3.Connection], None],
         spare: Callable[[], Path | None] = lambda: None,
+        patience: float = BUSY_SECONDS,
     ) -> None:
-        """`spare` gives another file to use, if `path` cannot be."""
+        """With no `path` it is kept in memory. `spare` gives another file to use, if `path` cannot be.
+
+        `patience` is how many seconds to wait for a file that another process holds.
+        """
+        self._patience = patience
         self._spare = spare
         self._path = path
         self._schema = schema
@@ -61,7 +71,7 @@ class Cache:
         A damaged file is replaced by a new one. If no file can be used, as in a read-only sandbox, the database is
         built in the spare one, or else in memory.
         """
-        for attempt in ("file", "new file"):
+        for attempt in ("file", "new file") if self._path else ():
             try:
                 return action(self._db or self._open(self._path))
             except (sqlite3.DatabaseError, OSError, ValueError) as error:
@@ -75,7 +85,7 @@ class Cache:
             self._path, self._spare = spare, lambda: None
             return self.use(action)
         try:
-            return action(self._open(None))
+            return action(self._db or self._open(None))
         except sqlite3.OperationalError as error:
             raise BrainError(f"SQLite failed: {error}.", "brain needs a Python whose SQLite has FTS5.") from None
 
@@ -94,7 +104,7 @@ class Cache:
     def _open(self, path: Path | None) -> sqlite3.Connection:
         if path:
             path.parent.mkdir(parents=True, exist_ok=True)
-        db = self._db = sqlite3.connect(path or ":memory:", timeout=BUSY_SECONDS, isolation_level=None)
+        db = self._db = sqlite3.connect(path or ":memory:", timeout=self._patience, isolation_level=None)
         db.execute("PRAGMA synchronous = OFF")
         if db.execute("PRAGMA user_version").fetchone()[0] != self._version:
             with transaction(db):
@@ -105,7 +115,11 @@ class Cache:
                     for statement in self._schema.split(";"):
                         db.execute(statement)
                 db.execute(f"PRAGMA user_version = {self._version}")
-        self._on_open(db)
+        try:
+            self._on_open(db)
+        except BaseException:
+            self.close()  # or the next use would take it for ready
+            raise
         return db
 
     def close(self) -> None:

@@ -2,8 +2,10 @@
 
 import json
 import os
-from collections.abc import Iterable, Sequence
-from typing import Any, Self
+import sqlite3
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from brain.model import names
 from brain.model.dates import today
@@ -11,25 +13,44 @@ from brain.model.entry import Entry, Problem, Scope
 from brain.model.errors import BrainError
 from brain.model.text import repair
 from brain.store import index_sync
-from brain.store.cache import Cache
+from brain.store.cache import BUSY_SECONDS, Cache
+from brain.store.index_schema import SCHEMA, VERSION, tag_list
 from brain.store.places import Places
+
+if TYPE_CHECKING:
+    from brain.store.index_excerpt import Concern
+
+T = TypeVar("T")
 
 # The SQL condition for an entry that may be served.
 SERVED = "status = 'active' AND (expires IS NULL OR expires >= :today)"
 # How many of its words `nearest` searches for.
 _MAX_WORDS = 60
 _BEST_FIRST = "always DESC, importance DESC, created DESC, changed DESC, key"
+_HOOK_WAITS = 1  # second, for another process to stop writing
+
+
+class Hurry(NamedTuple):
+    """What a hook does about an index that is far behind the files."""
+
+    seconds: float  # it works on the index for so long,
+    hand_over: Callable[[], object]  # then has another process go on,
+    concern: Callable[[], "Concern"]  # and answers from an excerpt
 
 
 class Index:
     """The index of one worktree. Queries return keys (case-folded ids), and `load` turns those into entries."""
 
-    def __init__(self, places: Places) -> None:
+    def __init__(self, places: Places, hurry: Hurry | None = None) -> None:
         self.repo = places.repo
         self._places = places
+        self._hurry = hurry
+        self._deadline = time.monotonic() + (hurry.seconds if hurry else 0)
         self._cache = Cache(
-            places.index, index_sync.SCHEMA, index_sync.VERSION, lambda db: index_sync.refresh(db, places)
+            places.index, SCHEMA, VERSION, self._refresh, patience=_HOOK_WAITS if hurry else BUSY_SECONDS
         )
+        self._excerpt: Cache | None = None
+        self._is_partial = False
 
     def __enter__(self) -> Self:
         return self
@@ -40,18 +61,61 @@ class Index:
     def reopen(self) -> None:
         """Make the next question look at the files again."""
         self._cache.close()
+        if self._excerpt:
+            self._excerpt.close()
+        self._excerpt, self._is_partial = None, False
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether the answers so far may have left entries out. That happens only in a hurry.
+
+        Each entry in them is still as its file says, with its true status.
+        """
+        return self._is_partial
+
+    def _refresh(self, db: sqlite3.Connection) -> None:
+        if not self._hurry:
+            index_sync.refresh(db, self._places)
+            return
+        try:
+            index_sync.refresh_until(db, self._places, self._deadline)
+        except index_sync.Unfinished as unfinished:
+            if not unfinished.is_attended and index_sync.is_on_disk(db):
+                self._hurry.hand_over()
+            raise
+
+    def _fill_excerpt(self, db: sqlite3.Connection) -> None:
+        from brain.store import index_excerpt
+
+        assert self._hurry
+        self._is_partial = not index_excerpt.fill(db, self._places, self._hurry.concern())
+
+    def _use(self, action: Callable[[sqlite3.Connection], T]) -> T:
+        def if_whole(db: sqlite3.Connection) -> list[T]:
+            db.execute("BEGIN")
+            with db:
+                return [action(db)] if index_sync.is_whole(db) else []
+
+        while not self._excerpt:
+            try:
+                if found := self._cache.use(if_whole):
+                    return found[0]
+                self._cache.close()  # the files have changed since we opened it, and another process is part way
+            except index_sync.Unfinished:
+                self._excerpt = Cache(None, SCHEMA, VERSION, self._fill_excerpt)
+        return self._excerpt.use(action)
 
     def rows(self, query: str, **values: object) -> list[Any]:
         """Run a query with named values. `:today` is always given."""
         values["today"] = today()
-        return self._cache.rows(query, values)
+        return self._use(lambda db: db.execute(query, values).fetchall())
 
     def load(self, keys: Iterable[str]) -> list[Entry]:
         """The entries with these keys, in this order, whatever their status. Unknown keys are left out."""
         query = """SELECT entries.json, status FROM json_each(?) AS wanted JOIN files ON files.key = wanted.value
                    JOIN entries USING (row) WHERE status NOT NULL ORDER BY wanted.key"""
         wanted = [json.dumps(list(keys))]
-        return self._cache.use(
+        return self._use(
             lambda db: [Entry(**json.loads(text) | {"status": status}) for text, status in db.execute(query, wanted)]
         )
 
@@ -95,7 +159,7 @@ class Index:
         query = f"""SELECT files.key FROM {table} WHERE status = coalesce(:status, status)
                     AND kind = coalesce(:kind, kind) AND (:tag IS NULL OR instr(tags, :tag))
                     ORDER BY {_BEST_FIRST if among is None else "given.key"}"""
-        wanted = index_sync.tag_list([repair(tag)]) if tag else None
+        wanted = tag_list([repair(tag)]) if tag else None
         return [key for (key,) in self.rows(query, status=status, kind=kind, tag=wanted, among=json.dumps(among))]
 
     def texts(self, rows: list[int]) -> dict[int, Entry]:

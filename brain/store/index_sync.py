@@ -1,125 +1,158 @@
-"""Bringing the index up to date with the entry files. Every read starts here."""
+"""Bringing the index up to date with the entry files. Every read starts here.
 
-import json
-import marshal
-import os
-import posixpath
-import sqlite3
-import time
-from collections import defaultdict
-from collections.abc import Iterable
-from operator import attrgetter
-from typing import NamedTuple
-
-from brain.model.dates import DAY
-from brain.model.entry import SCOPES, Entry, Scope
-from brain.model.errors import BrainError, Conflicted
-from brain.model.paths import expression, family, is_glob
-from brain.model.text import repair
-from brain.model.words import index_words, last_part, name_key, phrase, stem
-from brain.store import entry_files, stamps
-from brain.store.cache import transaction
-from brain.store.places import Places
-
-VERSION = 19  # raise it whenever parsing, splitting into words, cues or this schema changes
-SCHEMA = """
-CREATE TABLE files (
-    row INTEGER PRIMARY KEY, scope TEXT, name BLOB, stamp TEXT, digest TEXT, changed INTEGER,
-    problem TEXT,  -- why it could not be parsed
-    conflicted INTEGER,  -- whether that is an unfinished merge
-    clash TEXT,    -- which other file has its id
-    key TEXT, id TEXT, label TEXT, title TEXT, kind TEXT, always INTEGER, importance INTEGER,
-    commit_hash TEXT, rule_file TEXT, tags TEXT, created TEXT, expires TEXT, supersedes TEXT, own_status TEXT,
-    status TEXT,   -- null while the entry is broken, clashes, or is hidden by a nearer scope
-    UNIQUE (scope, name)
-);
-CREATE INDEX files_by_key ON files (key);
-CREATE TABLE entries (row INTEGER PRIMARY KEY, title_stems TEXT, stems TEXT, length INTEGER, json TEXT);
-CREATE INDEX files_by_kind ON files (kind);
-CREATE INDEX files_always ON files (always) WHERE always;
-CREATE INDEX files_weighty ON files (importance) WHERE importance = 2;
-CREATE INDEX files_by_change ON files (changed);
-CREATE INDEX files_imported ON files (rule_file) WHERE rule_file NOT NULL;
-CREATE INDEX files_broken ON files (row) WHERE coalesce(problem, clash) NOT NULL;
-CREATE TABLE paths (row INTEGER, pattern TEXT, folder TEXT, family TEXT, expression TEXT);
-CREATE INDEX paths_by_row ON paths (row);
-CREATE INDEX paths_by_pattern ON paths (pattern);
-CREATE INDEX paths_by_folder ON paths (folder);
-CREATE INDEX paths_by_family ON paths (family);
-CREATE INDEX paths_with_globs ON paths (expression) WHERE expression NOT NULL;
-CREATE TABLE links (row INTEGER, relation TEXT, target TEXT);
-CREATE INDEX links_by_row ON links (row);
-CREATE INDEX links_by_target ON links (target);
--- A term's words (as phrases, and as name keys), triggers, symbols, the state, and whether it has a check.
--- Also the cues of commands and of new code, as JSON, each under a role that ends in the word to look it up by.
-CREATE TABLE names (row INTEGER, role TEXT, name TEXT);
-CREATE INDEX names_by_row ON names (row);
-CREATE INDEX names_by_role ON names (role, name);
-CREATE TABLE spellings (length INTEGER, word TEXT, PRIMARY KEY (length, word)) WITHOUT ROWID;
--- What an entry was before each change that we saw.
-CREATE TABLE history (time INTEGER, key TEXT, json TEXT);
-CREATE VIRTUAL TABLE words USING fts5 (title, body, other, tokenize = "porter unicode61 categories 'L* N* M*'");
-CREATE TABLE listing (statuses BLOB)
+Much work is committed in batches, so that a process that stops or is killed loses little. Between the first batch and
+the last the index is not whole: it may lack the twin or the successor of an entry that it has. Nobody reads it then.
 """
 
+import marshal
+import os
+import sqlite3
+import time
+from collections.abc import Callable
+from contextlib import closing
+from operator import attrgetter
+
+from brain.model.dates import DAY
+from brain.model.entry import SCOPES, Scope
+from brain.store import entry_files, stamps
+from brain.store.cache import Cache, is_busy, transaction
+from brain.store.index_schema import SCHEMA, VERSION
+from brain.store.places import Places
+
+BATCH = 100  # files that are parsed in one transaction
+_ONLY_READ = 1 / 20  # what counts towards that for a file whose content we have already
+_WORKER_WAITS = 2  # seconds, for another process to stop writing
+_WORKER_PAUSES = 0.01  # seconds, between two batches
 # The stamp of a file that changed too recently for its status to be trusted. Its bytes are compared instead.
 _UNPROVEN = ""
 # How long the earlier versions of entries are kept.
 _HISTORY_NS = 90 * DAY * 10**9
 
-Place = tuple[Scope, str]
+
+class Unfinished(Exception):
+    """The index does not match the files yet."""
+
+    def __init__(self, *, is_attended: bool) -> None:
+        self.is_attended = is_attended  # another process is at work on it
 
 
-class _Seen(NamedTuple):
-    stamp: str
-    changed: int
+def refresh(db: sqlite3.Connection, places: Places, go_on: Callable[[], bool] = lambda: True) -> None:
+    """Index the files that have changed. If none has, this only lists the folders and writes nothing.
+
+    `go_on` is asked after each batch. If it says no, this raises `Unfinished`.
+    """
+    while not _is_current(db, places):
+        with transaction(db):
+            if _update(db, places, go_on):
+                return
 
 
-class _File(NamedTuple):
-    row: int
-    scope: Scope
-    name: bytes
-    own_status: str
-    supersedes: str
-    status: str | None
-    clash: str | None
+def refresh_until(db: sqlite3.Connection, places: Places, deadline: float) -> None:
+    """`refresh` for a hook. It stops after the batch in which the deadline passes, and waits for no long work."""
+    try:
+        if not is_whole(db) and _is_being_written(db):
+            raise Unfinished(is_attended=True)
+        refresh(db, places, lambda: time.monotonic() < deadline)
+    except sqlite3.OperationalError as error:
+        if is_busy(error):
+            raise Unfinished(is_attended=True) from None
+        raise
 
 
-def refresh(db: sqlite3.Connection, places: Places) -> None:
-    """Index the files that have changed. If none has, this only lists the folders and writes nothing."""
+def finish(places: Places) -> None:
+    """`refresh` for the worker. It runs at a low priority, so it leaves the work to any process that comes to wait."""
+
+    def pause() -> bool:
+        time.sleep(_WORKER_PAUSES)
+        return True
+
+    def on_open(db: sqlite3.Connection) -> None:
+        if is_on_disk(db):
+            refresh(db, places, pause)
+
+    with closing(Cache(places.index, SCHEMA, VERSION, on_open, patience=_WORKER_WAITS)) as cache:
+        cache.use(lambda _db: None)
+
+
+def is_whole(db: sqlite3.Connection) -> bool:
+    return bool(db.execute("SELECT 1 FROM listing WHERE is_whole").fetchone())
+
+
+def is_on_disk(db: sqlite3.Connection) -> bool:
+    return bool(db.execute("SELECT file != '' FROM pragma_database_list").fetchone()[0])
+
+
+def _is_being_written(db: sqlite3.Connection) -> bool:
+    (patience,) = db.execute("PRAGMA busy_timeout").fetchone()
+    db.execute("PRAGMA busy_timeout = 0")
+    try:
+        db.execute("BEGIN IMMEDIATE")
+        db.rollback()
+    except sqlite3.OperationalError as error:
+        return is_busy(error)
+    finally:
+        db.execute(f"PRAGMA busy_timeout = {patience}")
+    return False
+
+
+def _is_current(db: sqlite3.Connection, places: Places) -> bool:
     known = db.execute("SELECT statuses FROM listing").fetchone()
-    if known and known[0] and known[0] == _signature(_scan(places)):
-        return
-    with transaction(db):
-        now = time.time_ns()
-        scanned = _scan(places)  # again, so that a slow process cannot put back what a quicker one has replaced
-        found = {
-            (scope, below + name): _Seen(stamps.of(stat, now), stat.st_mtime_ns)
-            for scope in SCOPES
-            for below, names, stats in scanned[scope]
-            for name, stat in zip(names, stats, strict=True)
-        }
-        if known:
-            _keep_history(db, now)
-        rows = db.execute("SELECT scope, name, row, stamp, digest FROM files")
-        indexed = {(scope, os.fsdecode(name)): rest for scope, name, *rest in rows}
-        altered = False
-        said: set[str] = set()
-        for place in indexed.keys() - found.keys():
-            _forget(db, indexed[place][0])
-            altered = True
-        for place, seen in found.items():
-            row, stamp, digest = indexed.get(place, (None, None, None))
-            if seen.stamp == _UNPROVEN or seen.stamp != stamp:
-                altered |= _reread(db, places, place, seen, row, digest, said)
-        if altered:
-            # These are the words that a misspelt query can be corrected to.
-            spelt = [(len(word), word) for word in sorted(said) if 4 <= len(word) <= 20 and word.isalpha()]
-            db.executemany("INSERT OR IGNORE INTO spellings VALUES (?, ?)", spelt)
-            _settle_statuses(db, places)
-        db.execute("DELETE FROM listing")
-        proven = all(seen.stamp != _UNPROVEN for seen in found.values())
-        db.execute("INSERT INTO listing VALUES (?)", [_signature(scanned) if proven else None])
+    return bool(known and known[0] and known[0] == _signature(_scan(places)))
+
+
+def _update(db: sqlite3.Connection, places: Places, go_on: Callable[[], bool]) -> bool:
+    """Returns False if another process wrote between two batches. What is left to do must then be worked out again."""
+    from brain.store import index_rows
+
+    now = time.time_ns()
+    scanned = _scan(places)  # again, so that a slow process cannot put back what a quicker one has replaced
+    found = {
+        (scope, below + name): index_rows.Seen(stamps.of(stat, now), stat.st_mtime_ns)
+        for scope in SCOPES
+        for below, names, stats in scanned[scope]
+        for name, stat in zip(names, stats, strict=True)
+    }
+    if db.execute("SELECT 1 FROM listing").fetchone():
+        _keep_history(db, now)
+    rows = db.execute("SELECT scope, name, row, stamp, digest FROM files")
+    indexed = {(scope, os.fsdecode(name)): rest for scope, name, *rest in rows}
+    altered = not is_whole(db)
+    for place in indexed.keys() - found.keys():
+        index_rows.forget(db, indexed[place][0])
+        altered = True
+    said: set[str] = set()
+    done = 0.0
+    for place, seen in found.items():
+        row, stamp, digest = indexed.get(place, (None, None, None))
+        if seen.stamp != _UNPROVEN and seen.stamp == stamp:
+            continue
+        if done >= BATCH:
+            index_rows.add_spellings(db, said)
+            if not _next_batch(db, go_on, altered=altered):
+                return False
+            said, done = set(), 0
+        is_new = index_rows.reread(db, places, place, seen, row, digest, said)
+        altered |= is_new
+        done += 1 if is_new else _ONLY_READ
+    if altered:
+        index_rows.add_spellings(db, said)
+        index_rows.settle_statuses(db, places)
+    db.execute("DELETE FROM listing")
+    proven = all(seen.stamp != _UNPROVEN for seen in found.values())
+    db.execute("INSERT INTO listing VALUES (?, TRUE)", [_signature(scanned) if proven else None])
+    return True
+
+
+def _next_batch(db: sqlite3.Connection, go_on: Callable[[], bool], *, altered: bool) -> bool:
+    """Commit, and begin again. Returns whether the index is still as we left it."""
+    if altered:
+        db.execute("UPDATE listing SET statuses = NULL, is_whole = FALSE")
+    others_writes = db.execute("PRAGMA data_version").fetchone()
+    db.commit()
+    if not go_on():
+        raise Unfinished(is_attended=False)
+    db.execute("BEGIN IMMEDIATE")
+    return bool(db.execute("PRAGMA data_version").fetchone() == others_writes)
 
 
 def _scan(places: Places) -> dict[Scope, list[entry_files.Listing]]:
@@ -151,138 +184,6 @@ def _keep_history(db: sqlite3.Connection, now: int) -> None:
         ("come", "INSERT", "lower(json_extract(new.json, '$.id')), NULL"),
     ):
         db.execute(
-            f"CREATE TEMP TRIGGER {name} AFTER {event} ON entries BEGIN INSERT INTO history VALUES ({now}, {row}); END"
+            f"""CREATE TEMP TRIGGER IF NOT EXISTS {name} AFTER {event} ON entries
+                BEGIN INSERT INTO history VALUES ({now}, {row}); END"""
         )
-
-
-def _forget(db: sqlite3.Connection, row: int) -> None:
-    for table in ("files", "entries", "paths", "names", "links"):
-        db.execute(f"DELETE FROM {table} WHERE row = ?", [row])
-    db.execute("DELETE FROM words WHERE rowid = ?", [row])
-
-
-def _reread(
-    db: sqlite3.Connection, places: Places, place: Place, seen: _Seen, row: int | None, old: str | None, said: set[str]
-) -> bool:
-    """Index one file, and add its words to `said`. Returns whether its content is new to us."""
-    entry = problem = digest = None
-    conflicted = False
-    try:
-        data = entry_files.read_bytes(places, *place)
-        digest = entry_files.content_digest(data)
-        if digest == old:
-            db.execute("UPDATE files SET stamp = ?1 WHERE row = ?2 AND stamp != ?1", [seen.stamp, row])
-            return False
-        entry = entry_files.parse(data, *place)
-    except BrainError as error:
-        problem, conflicted = repair(error.message.rstrip(".")), isinstance(error, Conflicted)
-    if row is not None:
-        _forget(db, row)
-    row = db.execute(
-        "INSERT INTO files (scope, name, stamp, digest, changed, problem, conflicted) VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [place[0], os.fsencode(place[1]), seen.stamp, digest, seen.changed, problem, conflicted],
-    ).lastrowid
-    if entry:
-        said.update(_index_entry(db, row, entry))
-    return True
-
-
-def tag_list(tags: list[str]) -> str:
-    """Tags joined and surrounded by newlines, so that a substring test with `tag_list([tag])` finds a whole tag."""
-    return "\n".join(["", *tags, ""]).casefold()
-
-
-def _index_entry(db: sqlite3.Connection, row: int | None, entry: Entry) -> Iterable[str]:
-    """Write a parsed entry into every table. Returns its distinct words."""
-    columns = {
-        "key": entry.key,
-        "id": entry.id,
-        "label": entry.label,
-        "title": entry.title,
-        "kind": entry.kind,
-        "always": entry.always,
-        "importance": ("low", "medium", "high").index(entry.importance),
-        "commit_hash": "" if entry.imported else entry.source.get("commit", "").lower(),
-        "rule_file": entry.source.get("file") if entry.imported else None,
-        "tags": tag_list(entry.tags),
-        "created": entry.created,
-        "expires": entry.expires,
-        "supersedes": " ".join(entry.supersedes).casefold(),
-        "own_status": entry.status,
-    }
-    db.execute(f"UPDATE files SET {' = ?, '.join(columns)} = ? WHERE row = ?", [*columns.values(), row])
-    db.executemany("INSERT INTO paths VALUES (?, ?, ?, ?, ?)", [(row, *_path_columns(path)) for path in entry.paths])
-    db.executemany("INSERT INTO names VALUES (?, ?, ?)", [(row, *named) for named in _names(entry)])
-    links = [(row, relation, id_.casefold()) for relation, ids in entry.links.items() for id_ in ids]
-    db.executemany("INSERT INTO links VALUES (?, ?, ?)", links)
-    names = [entry.label or "", entry.source.get("task", "")]
-    other = " ".join([*entry.paths, *entry.symbols, *entry.tags, *entry.triggers, *entry.aliases, *names])
-    texts = [index_words(text) for text in (entry.title, entry.body, other)]
-    db.execute("INSERT INTO words (rowid, title, body, other) VALUES (?, ?, ?, ?)", [row, *texts])
-    said = dict.fromkeys(" ".join(texts).split())
-    stems = [f" {' '.join(dict.fromkeys(map(stem, some)))} " for some in (texts[0].split(), said)]
-    db.execute(
-        "INSERT INTO entries VALUES (?, ?, ?, ?, ?)",
-        [row, *stems, len(entry.body), json.dumps(_non_empty_fields(entry))],
-    )
-    return said
-
-
-def _non_empty_fields(entry: Entry) -> dict[str, object]:
-    """The fields worth storing. Most are empty, and come back as defaults."""
-    return {name: value for name, value in vars(entry).items() if value or (name == "order" and value == 0)}
-
-
-def _path_columns(path: str) -> tuple[str, str | None, str | None, str | None]:
-    """The pattern, folder, family and expression of a row in `paths`."""
-    if is_glob(path):
-        return path, None, None, expression(path)
-    return path, posixpath.dirname(path), family(path), None
-
-
-def _names(entry: Entry) -> set[tuple[str, str]]:
-    """The role and name of each of an entry's rows in `names`."""
-    from brain.model import code_rules, command_rules  # slow to import, and a warm read indexes nothing
-
-    called = [entry.title, *entry.aliases] if entry.kind == "term" else []
-    on_code = code_rules.cues(entry)
-    names = {
-        *(("term", phrase(name)) for name in called),
-        *(("symbol", last_part(name)) for name in entry.symbols),
-        *(("check", "") for how in entry.check if how != "command"),
-        *((f"command {cue.pattern[0]}", json.dumps(cue)) for cue in command_rules.cues(entry)),
-        *((f"code {one}", json.dumps(cue)) for cue in on_code for one in cue.needs[0]),
-        *(("trigger", phrase(trigger)) for trigger in entry.triggers),
-        *(("word", name_key(name)) for name in called),
-    }
-    if code_rules.waits_for_code(entry, on_code):
-        names.add(("waits for code", "[]"))
-    if entry.kind == "gotcha" and entry.state:
-        names.add((entry.kind, entry.state))
-    return names
-
-
-def _settle_statuses(db: sqlite3.Connection, places: Places) -> None:
-    """Work out what depends on other files: clashing ids, the nearest scope, and being superseded by a link."""
-    by_key = defaultdict(list)
-    for key, *columns in db.execute(f"SELECT key, {', '.join(_File._fields)} FROM files WHERE problem IS NULL"):
-        by_key[key].append(_File(*columns))
-    winners = {}
-    clashes = {}
-    for key, files in by_key.items():
-        for file in files:
-            if twin := next((other for other in files if other is not file and other.scope == file.scope), None):
-                name = repair(places.shown(places.entries(twin.scope) / os.fsdecode(twin.name)))
-                clashes[file.row] = f"it has the same id as {name}; give one of them another"
-        nearest = min(files, key=lambda file: SCOPES.index(file.scope))
-        if nearest.row not in clashes:
-            winners[key] = nearest
-    superseded = {old for key, file in winners.items() for old in file.supersedes.split() if old != key}
-    for key, files in by_key.items():
-        for file in files:
-            status = file.own_status if winners.get(key) is file else None
-            if status == "active" and key in superseded:
-                status = "superseded"
-            clash = clashes.get(file.row)
-            if (status, clash) != (file.status, file.clash):
-                db.execute("UPDATE files SET status = ?, clash = ? WHERE row = ?", [status, clash, file.row])
