@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
-from brain.hosts.table import EXPORTS
 from brain.model.errors import BrainError, UsageError, require_version
 
 Layer = Literal["default", "preset", "user", "repo", "clone", "environment", "flag"]
@@ -13,7 +12,6 @@ FORMAT_VERSION = 1
 DEFAULT_WORKFLOW = "recommended-semi-auto"
 # The smallest budget, in tokens, that an answer can be given.
 MIN_BUDGET = 50
-EXPORT_TARGETS = (*sorted(EXPORTS), "markdown", "adr", "json")
 PROMOTIONS = ("by-id", "bulk", "automatic")  # strictest first
 
 _ANY: tuple[Layer, ...] = ("preset", "user", "repo", "clone", "environment", "flag")
@@ -29,6 +27,13 @@ class Setting(NamedTuple):
     minimum: int = 0
     verbatim: bool = False  # keep the value's case rather than lowering it
     several: bool = False  # several choices may be given, as a list or separated by commas
+    more_choices: Callable[[], tuple[str, ...]] = tuple  # those that are looked up only once the setting is given
+
+
+def _export_targets() -> tuple[str, ...]:
+    from brain.hosts.table import EXPORT_TARGETS  # most reads need no host
+
+    return EXPORT_TARGETS
 
 
 SETTINGS = {
@@ -46,7 +51,7 @@ SETTINGS = {
     "model": Setting("none", "a language model that rewrites and adds proposals", ("user", "clone"), verbatim=True),
     "polish_model": Setting("none", "a model for `review --polish` alone", ("user", "clone"), verbatim=True),
     "model_timeout": Setting(60, "seconds that a model may take for one source", ("user", "clone"), minimum=1),
-    "export": Setting("none", "what to export to after each approval", choices=("none", *EXPORT_TARGETS), several=True),
+    "export": Setting("none", "what to export to after each approval", choices=("none",), several=True, more_choices=_export_targets,),
     "enforce": Setting(
         "none",
         "what a failed check blocks; `edits` covers agents' commands too",
@@ -146,9 +151,10 @@ def checked(name: str, value: object, place: str | None = None) -> Value:
         expected = f"a whole number, {setting.minimum} or more"
     elif setting.several:
         names = (" ".join(map(str, value)) if isinstance(value, list) else str(value)).lower().replace(",", " ").split()
-        if set(names) <= set(setting.choices):
+        choices = (*setting.choices, *setting.more_choices())
+        if set(names) <= set(choices):
             return ",".join(names) or "none"
-        expected = f"one or more of {', '.join(setting.choices)}"
+        expected = f"one or more of {', '.join(choices)}"
     else:
         word = value.strip().lower() if isinstance(value, str) else ""
         if word and (not setting.choices or word in setting.choices):

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from brain.api._project import Paths, Project
 from brain.capture.background import wake_worker
-from brain.capture.questions import asking
 from brain.model.errors import BrainError, UsageError
 from brain.model.names import with_commas
 from brain.model.tool_use import FileUse as FileUse, ToolUse as ToolUse
@@ -96,6 +95,8 @@ def lesson_question(
     Give the shell `command` that it has just run and that command's `output`, or neither at any other moment.
     Unless `git_hooks_ran` for that command, its commits are captured now.
     """
+    from brain.capture.questions import asking
+
     return asking.question(project.in_session(session).places, command, output, git_hooks_ran=git_hooks_ran)
 
 

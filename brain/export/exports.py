@@ -13,7 +13,7 @@ from brain.model.entry import Entry, kind_named, scope_named
 from brain.model.errors import UsageError
 from brain.model.names import several, with_commas
 from brain.model.text import counted
-from brain.settings import EXPORT_TARGETS
+from brain.hosts.table import EXPORT_TARGETS
 from brain.store import config, marked_files, queue_db
 from brain.store.index import Index
 from brain.store.places import Places

@@ -4,7 +4,6 @@ A sparse checkout leaves files out, and so does a submodule that is not initiali
 """
 
 import os
-import shlex
 from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
@@ -72,6 +71,8 @@ def files_below(repo: Repo, folder: str) -> list[str]:
 
 def explained(repo: Repo, path: str, absence: Absence) -> LeftOut:
     """The cause, and the command that brings the path to the disk."""
+    import shlex
+
     if absence.cause == "submodule":
         cause = f"is in the submodule {absence.path}, which is not checked out"
         cure = ["submodule", "update", "--init", absence.path]

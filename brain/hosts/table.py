@@ -20,6 +20,7 @@ HOSTS = {
 
 # The hosts that `brain export` can write for, by the word after `--to`.
 EXPORTS = {host.export.target: (host, host.export) for host in HOSTS.values() if host.export}
+EXPORT_TARGETS = (*sorted(EXPORTS), "markdown", "adr", "json")
 TRANSCRIPTS = {host.name: host.transcripts for host in HOSTS.values() if host.transcripts}
 WITH_TRANSCRIPTS = " or ".join(", ".join(TRANSCRIPTS).rsplit(", ", 1))  # for messages: "A, B or C"
 

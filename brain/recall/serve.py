@@ -2,20 +2,17 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from brain.capture.background import wake_worker
-from brain.hosts.table import HOSTS, host_named
 from brain.model.errors import UsageError
 from brain.model.tool_use import ToolUse
 from brain.recall import cold, conversation, receipts, watching
 from brain.recall.asides import Aside
 from brain.recall.bundle import Layer, item
 from brain.recall.conversation import Answer
-from brain.recall.left_to_host import has_already
-from brain.recall.moments import Moments
 from brain.recall.offers import merged
 from brain.recall.reading import lookup_for, meaning_of, opened, warnings_of
 from brain.recall.reminders import Reminders
@@ -29,6 +26,10 @@ from brain.store.index import Index
 from brain.store.places import Places, Unprepared, for_reading
 from brain.store.servings import Receipt
 from brain.store.work_db import CLAIMS, WORK
+
+if TYPE_CHECKING:
+    from brain.hosts.host import Host
+    from brain.model.entry import Entry
 
 HOOK_BUDGET = 2200  # tokens. The smallest cap among the hosts is 10,000 bytes.
 _VETTING_SECONDS = 3  # for checking entries against the code; a host gives its hook ten in all
@@ -132,13 +133,14 @@ class _Serving:
         self.problems = index.problems()  # also brings the index up to date before a conversation is locked
         lookup = lookup_for(places, index, self.warnings)
         meaning = {} if hook else meaning_of(places, self.settings, lookup, task, self.warnings)
-        known_host = HOSTS[host_named(host)] if host else None
-        left_out = has_already(places, index, known_host) if known_host else lambda _entry: False
+        known_host, left_out = _host(places, index, host) if host else (None, lambda _entry: False)
         inside = inside_paths(places, paths, self.warnings)
         padded = not isinstance(places, Unprepared)
         self.topic: list[str] | None = None  # the conversation's, once this request is in
         offers = None
         if hook:
+            from brain.recall.moments import Moments
+
             moments = Moments(places, self.settings, lookup, vetter, self.warnings)
             offers = moments.at_tool(use) if use else []
             if task.strip():
@@ -184,6 +186,15 @@ class _Serving:
         return replace(
             found, left_to_host=len(self.selection.left_to_host), problems=self.problems, warnings=self.warnings
         )
+
+
+def _host(places: Places, index: Index, name: str) -> "tuple[Host, Callable[[Entry], bool]]":
+    """The host of this name, and a test of whether it has an entry already. Only they need the table of hosts."""
+    from brain.hosts.table import HOSTS, host_named
+    from brain.recall.left_to_host import has_already
+
+    host = HOSTS[host_named(name)]
+    return host, has_already(places, index, host)
 
 
 def inside_paths(places: Places, paths: list[str], warnings: list[str]) -> list[str]:

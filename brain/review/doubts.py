@@ -9,10 +9,8 @@ from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from brain.code import anchors, marks, undoing
+from brain.code import anchors, marks
 from brain.code.anchors import Finding, Verdict
-from brain.code.change import Change, Region
-from brain.code.departure import change_of
 from brain.code.whereabouts import Whereabouts
 from brain.git import file_log
 from brain.git.repo import Repo
@@ -21,6 +19,7 @@ from brain.model.text import printable, shorten
 from brain.review.losses import File, Loss, files_of, head, last_commit
 
 if TYPE_CHECKING:
+    from brain.code.change import Change, Region
     from brain.review.arrival import Arrival
 
 _VERSION = "3"  # of the answers that are cached
@@ -137,6 +136,8 @@ def undone(where: Whereabouts, entry: Entry, intact: Collection[str] = ()) -> Un
 
 def still_undone(where: Whereabouts, entry: Entry, doubt: Doubt) -> str:
     """What to tell a person who says that an entry holds, if the code goes against it."""
+    from brain.code import undoing
+
     found = doubt.undone if doubt.undone and not doubt.undone.is_erasure else undoing.today(where, entry)
     if not found:
         return ""
@@ -171,12 +172,15 @@ def _landed(where: Whereabouts, entry: Entry, file: File, lost: set[int]) -> Und
     @cache
     def work() -> tuple[bool, Undone | None]:
         """Whether every loss is committed, and the answer."""
+        from brain.code import undoing
+        from brain.code.change import Change
+        from brain.code.departure import change_of
+        from brain.review import erasure
+
         committed = lost & file.contradicted_at_head(repo)
         losses = list(islice(file.losses(repo, entry, committed), _SUSPECTS)) if committed else []
         written = set().union(*(one.written for one in files_of(where, entry)))
         for loss in losses:
-            from brain.review import erasure
-
             # The rest of a commit can only show that the lines were moved, so it is read only if its hunks give cause.
             sides = [b"\n".join(hunk.side(sign) for hunk in sorted(loss.hunks, key=_start)) for sign in (b"-", b"+")]
             hunks = Change({file.path: (sides[0], sides[1])}, {file.path: file.old_path})
@@ -204,7 +208,7 @@ def _landed(where: Whereabouts, entry: Entry, file: File, lost: set[int]) -> Und
     return Undone(*found) if found else None
 
 
-def _regions(change: Change, path: str, file: File) -> list[Region]:
+def _regions(change: "Change", path: str, file: File) -> "list[Region]":
     """Those in which a change takes marks of an entry's file out, or brings them back."""
     written, removed = file.written, file.removed
     regions = (region for one in change.files if path in (one.path, one.old_path) for region in one.regions)
@@ -244,6 +248,8 @@ def _named(repo: Repo, commit: str, path: str, how: str, share: float) -> Undone
 
 
 def _rewrites(repo: Repo, entry: Entry, written: set[int], loss: Loss) -> bool:
+    from brain.code.departure import change_of
+
     from brain.review import erasure
 
     if anchors.is_ruled_out(entry) or not written or len(loss.marks & written) < erasure.SOME * len(written):

@@ -6,7 +6,7 @@ import pytest
 from inline_snapshot import snapshot
 from sandbox import POOL
 
-from brain.settings import EXPORT_TARGETS
+from brain.hosts.table import EXPORT_TARGETS
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import typer
 from brain import api
 from brain.cli import output
 from brain.cli.options import AsKind, DryRun, Form
-from brain.settings import EXPORT_TARGETS
+from brain.hosts.table import EXPORT_TARGETS
 from brain.views import exchange as views
 
 
