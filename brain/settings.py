@@ -51,7 +51,13 @@ SETTINGS = {
     "model": Setting("none", "a language model that rewrites and adds proposals", ("user", "clone"), verbatim=True),
     "polish_model": Setting("none", "a model for `review --polish` alone", ("user", "clone"), verbatim=True),
     "model_timeout": Setting(60, "seconds that a model may take for one source", ("user", "clone"), minimum=1),
-    "export": Setting("none", "what to export to after each approval", choices=("none",), several=True, more_choices=_export_targets,),
+    "export": Setting(
+        "none",
+        "what to export to after each approval",
+        choices=("none",),
+        several=True,
+        more_choices=_export_targets,
+    ),
     "enforce": Setting(
         "none",
         "what a failed check blocks; `edits` covers agents' commands too",

@@ -8,12 +8,11 @@ from pathlib import Path
 from brain import atomic
 from brain.export.documents import Split
 from brain.export.planner import Exported, Planner, usual_place
-from brain.hosts.table import EXPORTS
+from brain.hosts.table import EXPORT_TARGETS, EXPORTS
 from brain.model.entry import Entry, kind_named, scope_named
 from brain.model.errors import UsageError
 from brain.model.names import several, with_commas
 from brain.model.text import counted
-from brain.hosts.table import EXPORT_TARGETS
 from brain.store import config, marked_files, queue_db
 from brain.store.index import Index
 from brain.store.places import Places

@@ -249,7 +249,6 @@ def _named(repo: Repo, commit: str, path: str, how: str, share: float) -> Undone
 
 def _rewrites(repo: Repo, entry: Entry, written: set[int], loss: Loss) -> bool:
     from brain.code.departure import change_of
-
     from brain.review import erasure
 
     if anchors.is_ruled_out(entry) or not written or len(loss.marks & written) < erasure.SOME * len(written):

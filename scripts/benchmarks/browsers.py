@@ -9,8 +9,9 @@ import time
 from pathlib import Path
 
 import pexpect
+from made_up_memory import Memory
 from playwright.sync_api import Page, sync_playwright
-from serving import BRAIN, Memory
+from timed_clone import BRAIN
 
 SIZE = 5_000
 RUNS = 5

@@ -5,7 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from serving import BRAIN, SIZES, Memory
+from made_up_memory import SIZES, Memory
+from timed_clone import BRAIN
 
 LESSON = "Generate\n\nGotcha: Close pool {} before forking, as a child inherits its sockets.\n\n"
 COMMANDS = (

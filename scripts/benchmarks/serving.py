@@ -1,122 +1,113 @@
-"""Time and memory of serving, on made-up memories of 1,000 and 10,000 entries.
+"""Time and memory of warm reads, with anchored entries on a real repository.
+
+    python scripts/benchmarks/serving.py REPOSITORY [--entries N]...
 
 With BRAIN_SEMANTIC_MODEL set to a model's folder, it also times the prompt hook with that model.
 """
 
+import argparse
 import asyncio
 import itertools
-import json
 import os
-import random
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import mcp
+import real_memory
+from timed_clone import BRAIN, TimedClone
 
-from brain.recall.vocabulary import COMMON
+from brain.model.entry import Entry
 
-SIZES = (1_000, 10_000)
 RUNS = 15
-BRAIN = str(Path(sys.executable).with_name("brain"))
+_AGE = 100  # commits since the entries were learnt, so that some of their code has changed
+_FEW = 30  # entries, and as many candidates, for `status` and `review --list`
+_SETTLING = 2.1  # seconds; a younger file is compared by its bytes
 
 
-class Memory:
-    """Its words are as common as they are in real commit messages."""
-
-    def __init__(self, root: Path, size: int) -> None:
-        self.watching = False  # for memory, which would disturb the timing
-        self.root, self.chance = root, random.Random(size)
-        self.env = {"HOME": str(root.parent), "PATH": os.environ["PATH"]}
-        rows = [line.split() for line in COMMON.read_text(encoding="utf-8").splitlines()[1:]]
-        self.words, self.weights = (
-            [row[0] for row in rows],
-            list(itertools.accumulate(0.905 ** int(row[1]) for row in rows)),
-        )
-        self.files = [f"src/{self.say(1)}/{self.say(1)}_{n}.py" for n in range(size // 4)]
-        (root / ".brain/gotchas").mkdir(parents=True)
-        for file in self.files:
-            (root / file).parent.mkdir(parents=True, exist_ok=True)
-            (root / file).write_text("x = 1\n")
-        for n in range(size):
-            header = f"title: {json.dumps(self.say(8))}\npaths: {json.dumps(self.chance.sample(self.files, 2))}\n"
-            (root / f".brain/gotchas/e{n}.md").write_text(f"---\n{header}---\n{self.say(60)}\n")
-        commit = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "commit", "-qm", "Add"]
-        for args in (["init", "-q", "-b", "main"], ["add", "."], commit):
-            subprocess.run(["git", "-c", "gc.auto=0", *args], cwd=root, env=self.env, check=True)
-        time.sleep(2.1)  # a younger file is compared by its bytes
-
-    def say(self, count: int) -> str:
-        return " ".join(self.chance.choices(self.words, cum_weights=self.weights, k=count))
-
-    def run(self, *argv: str, stdin: str = "") -> tuple[float, float]:
-        """Seconds and megabytes."""
-        with tempfile.TemporaryFile() as given:
-            given.write(stdin.encode())
-            given.seek(0)
-            start, null = time.perf_counter(), subprocess.DEVNULL
-            process = subprocess.Popen(argv, cwd=self.root, env=self.env, stdin=given, stdout=null, stderr=null)
-            peak = 0
-            while argv[0] == BRAIN and process.poll() is None and self.watching:
-                peak = max(peak, _resident(process.pid))
-            if process.wait():
-                sys.exit(f"{argv} failed")
-            return time.perf_counter() - start, peak / 1024
-
-    def hook(self, event: str, **fields: object) -> tuple[float, float]:
-        given = {"hook_event_name": event, "session_id": os.urandom(4).hex(), "cwd": str(self.root)} | fields
-        return self.run(BRAIN, "hook", "claude", stdin=json.dumps(given))
-
-
-def _resident(pid: int) -> int:
-    """Its peak so far, in kilobytes. What `wait4` reports would include this process, from before the `exec`."""
-    time.sleep(0.002)
-    text = Path(f"/proc/{pid}/status").read_text()
-    return int(text.partition("VmHWM:")[2].split()[0]) if "VmHWM:" in text else 0
-
-
-def report(memory: Memory, name: str, action: Callable[[], tuple[float, float]]) -> None:
-    pairs = [(memory.run(sys.executable, "-c", "pass")[0], action()[0]) for _ in range(RUNS)]
+def report(clone: TimedClone, name: str, action: Callable[[], tuple[float, float]]) -> None:
+    """The first runs fill the caches of whatever code they serve entries on, and are not counted."""
+    for _ in range(RUNS):
+        action()
+    pairs = [(clone.run(sys.executable, "-c", "pass")[0], action()[0]) for _ in range(RUNS)]
     bare, took = (statistics.median(times) for times in zip(*pairs, strict=True))
-    memory.watching = True
-    print(f"  {name:20} {took * 1000:5.0f} ms  {took / bare:5.1f} bare starts  {action()[1]:4.0f} MB")
-    memory.watching = False
+    clone.watching = True
+    print(f"  {name:24} {took * 1000:5.0f} ms  {took / bare:5.1f} bare starts  {action()[1]:4.0f} MB", flush=True)
+    clone.watching = False
 
 
-async def mcp_search(memory: Memory) -> float:
-    server = mcp.StdioServerParameters(command=BRAIN, args=["mcp"], cwd=memory.root, env=memory.env)
+async def mcp_search(clone: TimedClone, queries: Iterator[str]) -> float:
+    server = mcp.StdioServerParameters(command=BRAIN, args=["mcp"], cwd=clone.root, env=clone.env)
     times = []
     async with mcp.Client(server) as client:
-        for _ in range(105):
-            query, start = memory.say(3), time.perf_counter()
+        for query in itertools.islice(queries, 105):
+            start = time.perf_counter()
             await client.call_tool("brain_search", {"query": query})
             times.append(time.perf_counter() - start)
     return statistics.quantiles(times[5:], n=20)[-1]
 
 
-def measure(memory: Memory) -> None:
-    memory.watching = True
-    took, peak = memory.run(BRAIN, "search", "first")
-    memory.watching = False
-    print(f"  {'first index build':20} {took * 1000:5.0f} ms  {'':17}  {peak:4.0f} MB")
-    edit = {"tool_name": "Edit", "tool_input": {"file_path": memory.files[0]}}
-    report(memory, "conversation-start", lambda: memory.run(BRAIN, "conversation-start", "--task", memory.say(15)))
-    report(memory, "search", lambda: memory.run(BRAIN, "search", memory.say(3)))
-    report(memory, "hook: start", lambda: memory.hook("SessionStart"))
-    report(memory, "hook: prompt", lambda: memory.hook("UserPromptSubmit", prompt=memory.say(15)))
-    report(memory, "hook: file", lambda: memory.hook("PreToolUse", **edit))
-    print(f"  {'MCP search, p95':20} {asyncio.run(mcp_search(memory)) * 1000:5.0f} ms")
+def serving(clone: TimedClone, entries: list[Entry]) -> None:
+    """Tasks are the titles of entries, and so the subjects of real commits."""
+    some = entries[:: len(entries) // RUNS][:RUNS]
+    tasks = itertools.cycle(entry.title for entry in some)
+    queries = itertools.cycle(" ".join(entry.title.replace("-", " ").split()[:3]) for entry in some)
+    files = itertools.cycle(str(clone.root / entry.paths[0]) for entry in some)
+    report(clone, "conversation-start", lambda: clone.run(BRAIN, "conversation-start", f"--task={next(tasks)}"))
+    report(clone, "search", lambda: clone.run(BRAIN, "search", next(queries)))
+    report(clone, "hook: start", lambda: clone.hook("SessionStart"))
+    report(clone, "hook: prompt", lambda: clone.hook("UserPromptSubmit", prompt=next(tasks)))
+    report(clone, "hook: read", lambda: clone.hook("PreToolUse", tool_name="Read", tool_input={"path": next(files)}))
+    print(f"  {'MCP search, p95':24} {asyncio.run(mcp_search(clone, queries)) * 1000:5.0f} ms")
+    silence(clone)
     if model := os.environ.get("BRAIN_SEMANTIC_MODEL"):
-        memory.run(BRAIN, "semantic", model)
-        report(memory, "hook: with the model", lambda: memory.hook("UserPromptSubmit", prompt=memory.say(15)))
+        clone.run(BRAIN, "semantic", model)
+        report(clone, "hook: with the model", lambda: clone.hook("UserPromptSubmit", prompt=next(tasks)))
+
+
+def silence(clone: TimedClone) -> None:
+    """Tool calls that no entry is about, in a conversation that is under way."""
+    file = clone.root / "unknown_to_memory.py"
+    file.write_bytes(Path(argparse.__file__).read_bytes())
+    calls = {
+        "Read": {"file_path": str(file)},
+        "Edit": {"file_path": str(file), "old_string": "__version__ = '1.1'", "new_string": "__version__ = '1.2'"},
+        "Bash": {"command": "wc -l *.py | sort -n"},
+    }
+    clone.hook("SessionStart", session_id="one")
+    for tool, given in calls.items():
+        call = partial(clone.hook, "PreToolUse", session_id="one", tool_name=tool, tool_input=given)
+        report(clone, f"silent hook: {tool}", call)
+
+
+def queue(clone: TimedClone) -> None:
+    clone.run(BRAIN, "learn", "--limit", str(_FEW))
+    time.sleep(_SETTLING)
+    report(clone, "status", lambda: clone.run(BRAIN, "status"))
+    report(clone, "review --list", lambda: clone.run(BRAIN, "review", "--list"))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("repository")
+    parser.add_argument("--entries", type=int, action="append", help=f"With {_FEW}, the queue is timed too.")
+    given = parser.parse_args()
+    for size in given.entries or (_FEW, 1_000, 10_000):
+        with tempfile.TemporaryDirectory() as base:
+            print(f"{size:,} entries")
+            clone = TimedClone(Path(base, "repo"))
+            entries = real_memory.build(given.repository, clone.root, size, _AGE)
+            clone.run(BRAIN, "setup", "--agent", "claude")
+            time.sleep(_SETTLING)
+            clone.run(BRAIN, "reindex")
+            if size == _FEW:
+                queue(clone)
+            serving(clone, entries)
 
 
 if __name__ == "__main__":
-    for size in SIZES:
-        with tempfile.TemporaryDirectory() as base:
-            print(f"{size:,} entries")
-            measure(Memory(Path(base, "repo"), size))
+    main()
