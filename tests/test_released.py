@@ -74,8 +74,9 @@ def held(release):
 @pytest.fixture
 def old(release, held, tmp_path, monkeypatch):
     """The release's store, at the time when it was written, in a clone that has since been moved."""
-    now, then = time.time, time.time() - held["time"]
-    monkeypatch.setattr(time, "time", lambda: now() - then)
+    now, age = time.time, time.time() - held["time"]
+    monkeypatch.setattr(time, "time", lambda: now() - age)
+    monkeypatch.setattr(time, "time_ns", lambda: int(time.time() * 1e9))
     return unpacked(release, tmp_path)
 
 
