@@ -81,7 +81,7 @@ def _check_shape(header: str) -> None:
 
     from brain.model import yaml_text
 
-    if "*" not in header and sum(map(header.count, "[{-?:")) <= MAX_NESTING:  # each level needs one of these
+    if "*" not in header and _most_levels(header) <= MAX_NESTING:
         return
     depth = 0
     for event in yaml.parse(header, Loader=yaml_text.LOADER):
@@ -93,6 +93,12 @@ def _check_shape(header: str) -> None:
             depth -= 1
         if depth > MAX_NESTING:
             raise BrainError(f"its frontmatter nests deeper than {MAX_NESTING} levels")
+
+
+def _most_levels(header: str) -> int:
+    """How deep it could nest. A `[` can open two levels, as in `[a: b]`. All keys at the margin share one."""
+    marks = len(re.findall(r"[-?:](?!\S)", re.sub(r"(?m)^\w+:", "", header)))
+    return 1 + marks + header.count("{") + 2 * header.count("[")
 
 
 def parse(text: str, kind: Kind, stem: str = "") -> Entry:

@@ -15,9 +15,9 @@ _QUERY = """
 """
 _IMPORT = re.compile(r"(?:from (?P<dots>\.*) ?(?P<module>[\w.]*) )?import (?P<names>.*)")
 _DEFINED = re.compile(rb"(?:def|class)(?=[\s\\]+(\w+))")
-# A function, and the decorators of the next one in the same block.
-_UP_TO_NEXT_FUNCTION = re.compile(
-    rb"(?m)^( *)(?:async )?def .*\n(?:\1[ )@].*\n|\r?\n)*+(?=(?P<next>\1(?:async )?def \w+))"
+# A definition, and the decorators of the next one in the same block.
+_UP_TO_NEXT = re.compile(
+    rb"\n( *)(?:async def|def|class) .*(?:\n\1[ )@].*|\n\r?(?=\n))*+\n(?=(?P<next>\1(?:async def|def|class) \w+))"
 )
 
 
@@ -51,19 +51,23 @@ def _absolute(sources: Sources, importer: str, endings: list[str]) -> list[str]:
 
 
 def _skippable(data: bytes, names: Collection[str]) -> Iterator[range]:
-    """The functions that another follows, where neither defines any of the names.
+    """The definitions that another follows, where neither defines any of the names.
 
     That other one is left with the wrong decorators, so it must not be wanted either.
     """
     if not all(name.isascii() for name in names):
         return
     wanted = {name.encode() for name in names}
-    for found in _UP_TO_NEXT_FUNCTION.finditer(data):
-        text = found[0] + found["next"]
+    place = 0
+    while found := _UP_TO_NEXT.search(data, place):
+        text = data[found.start() : found.end("next")]
+        is_wanted = any(name in text for name in wanted) and not wanted.isdisjoint(_DEFINED.findall(text))
         # A docstring may show a function. An odd number of quotes means that only one of the two is in it.
-        is_whole = text.count(b'"""') % 2 == text.count(b"'''") % 2 == 0
-        if is_whole and wanted.isdisjoint(_DEFINED.findall(text)):
-            yield range(*found.span())
+        if is_wanted or text.count(b'"""') % 2 or text.count(b"'''") % 2:
+            place = found.start() + 1  # those inside it may still be skipped
+        else:
+            yield range(found.start() + 1, found.end())
+            place = found.end() - 1
 
 
 LANGUAGE = Language(
