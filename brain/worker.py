@@ -1,7 +1,7 @@
 """The process that a hook starts and does not wait for.
 
 It captures commits or a transcript. With `--index` it finishes the index, with `--embed` it embeds entries, and with
-`--vet` it checks them against the code.
+`--vet` or `--vet-files` it checks them against the code.
 """
 
 import os
@@ -23,8 +23,8 @@ def main(transcript: str | None = None) -> None:
             api.embed(api.open_project())
         elif transcript == "--index":
             api.finish_index(api.open_project())
-        elif transcript == "--vet":
-            api.vet_entries(api.open_project())
+        elif transcript in ("--vet", "--vet-files"):
+            api.vet_entries(api.open_project(), from_files=transcript == "--vet-files")
         elif transcript:
             api.capture_transcript(api.open_project(), transcript)
         else:

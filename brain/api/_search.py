@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from brain.api._project import Project
 from brain.model.errors import UsageError
 from brain.model.names import with_commas
-from brain.recall import reading, search as _search
+from brain.recall import bulk_vetting, search as _search
 from brain.recall.search import Entries as Entries
 from brain.store import entry_files, index_sync
 from brain.store.index import Index
@@ -68,9 +68,12 @@ def finish_index(project: Project) -> None:
     index_sync.finish(places)
 
 
-def vet_entries(project: Project) -> None:
-    """Check the active entries against the code, and keep the answers for later reads. The worker runs this."""
-    reading.vet_backwards(project.places)
+def vet_entries(project: Project, *, from_files: bool = False) -> None:
+    """Check the active entries against the code, and keep the answers for later reads. The worker runs this.
+
+    With `from_files`, it does not wait for the index.
+    """
+    bulk_vetting.workers_share(project.places, from_files=from_files)
 
 
 def keep_warm() -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from brain.capture.background import wake_worker
 from brain.code.whereabouts import Whereabouts
 from brain.model.errors import BrainError
-from brain.recall.vetting import Vetter, by_file
+from brain.recall.vetting import Vetter
 from brain.settings import Settings
 from brain.store.index import Hurry, Index
 from brain.store.lookup import Lookup
@@ -25,13 +25,6 @@ def opened(
     places.check()
     with Index(places, hurry) as index, Whereabouts(places) as where:
         yield index, Vetter(where, vetting_seconds)
-
-
-def vet_backwards(places: Places) -> None:
-    """The worker's share of `Vetter.all_marked`. It leaves its answers in the cache."""
-    with opened(places) as (index, vetter):
-        for group in reversed(by_file(index.load(index.keys(status="active")))):
-            vetter.mark_together(group)
 
 
 def lookup_for(places: Places, index: Index, warnings: list[str]) -> Lookup:

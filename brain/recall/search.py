@@ -7,6 +7,7 @@ from brain.git import absent
 from brain.model.entry import STATUSES, Entry, Problem, kind_named
 from brain.model.errors import UsageError
 from brain.recall.applying import Applying
+from brain.recall.bulk_vetting import BulkVetting
 from brain.recall.matching import for_query
 from brain.recall.reading import lookup_for, meaning_of, opened, warnings_of
 from brain.recall.vetting import Vetter
@@ -41,7 +42,8 @@ def select(
         raise UsageError("The limit must be 1 or more.")
     wanted_kind = kind_named(kind) if kind else None
     settings = settings_of(places)
-    with opened(places) as (index, vetter):
+    is_all = not (query or path or kind or tag or limit) and status in ("active", "all")
+    with opened(places) as (index, vetter), BulkVetting(vetter, of_all=is_all) as vetting:
         rows = None
         warnings = warnings_of(places, settings)
         lookup = lookup_for(places, index, warnings)
@@ -51,7 +53,7 @@ def select(
         elif path is not None:
             rows = Applying(lookup, vetter).to(path)
         keys = index.keys(status=None if status == "all" else status, kind=wanted_kind, tag=tag, among=rows)
-        entries = vetter.all_marked(index.load(keys[:limit]))
+        entries = vetting.marked(index.load(keys[:limit]))
         return Entries(entries, len(keys) - len(entries), index.problems(), warnings)
 
 

@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from brain.capture.background import wake_worker
 from brain.code import anchors
 from brain.code.whereabouts import Whereabouts
 from brain.model.entry import Entry
@@ -15,16 +14,6 @@ from brain.review import doubts, unmerged
 from brain.store.lookup import Lookup
 
 UNCHECKED = "there was no time to check it against the code"
-_COLD = 20  # answers that had to be worked out, which suggests that the rest will have to be too
-_WORTH_SHARING = 200  # entries, which take longer to check than the worker takes to start
-
-
-def by_file(entries: Iterable[Entry]) -> list[list[Entry]]:
-    """The entries in groups, by the first file that each is anchored in or names, in the order of those files."""
-    groups: dict[str, list[Entry]] = {}
-    for entry in entries:
-        groups.setdefault([*entry.anchors, *entry.paths, ""][0].partition("::")[0], []).append(entry)
-    return [groups[path] for path in sorted(groups)]
 
 
 class Vetter:
@@ -79,29 +68,6 @@ class Vetter:
             paths += (doubt.moves or {}).values()
         self._vetted[entry.key] = replace(entry, stale=doubt.warning, paths=list(dict.fromkeys(paths)))
         return self._vetted[entry.key]
-
-    def all_marked(self, entries: list[Entry]) -> list[Entry]:
-        """`marked` for many entries. They are checked file by file, so that no file is parsed twice.
-
-        If the cache has few of the answers, the worker fills it from the other end of the files, on another core.
-        """
-        left, worker = len(entries), None
-        try:
-            for group in by_file(entries):
-                if not worker and self.where.worked_out >= _COLD and left >= _WORTH_SHARING:
-                    worker = wake_worker(self.where.places, "--vet")
-                self.mark_together(group)
-                left -= len(group)
-        finally:
-            if worker:
-                worker.kill()
-                worker.wait()
-        return list(map(self.marked, entries))
-
-    def mark_together(self, entries: list[Entry]) -> None:
-        with self.where.together(name for entry in entries for name in entry.symbols):
-            for entry in entries:
-                self.marked(entry)
 
     def sound(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         """Yield the entries, marked, without those whose code is all gone."""

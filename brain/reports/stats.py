@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from brain.capture.pending import reading
 from brain.code.whereabouts import Whereabouts
 from brain.model.entry import Entry
+from brain.recall.bulk_vetting import all_marked
 from brain.recall.vetting import Vetter
 from brain.reports.cost import Cost, cost
 from brain.reports.status import ApprovalRate, approval_rates
@@ -74,7 +75,7 @@ class Stats:
 def stats(places: Places) -> Stats:
     with reading(places) as txn, Whereabouts(places) as where:
         index, vetter = txn.index, Vetter(where)
-        entries = vetter.all_marked(index.load(index.keys(status="active")))
+        entries = all_marked(vetter, index.load(index.keys(status="active")))
         planned = plans.Plans([entry for entry in entries if entry.kind == "plan"], txn.settings.idle_days).ordered()
         health = Health(
             sound=sum(not entry.stale and not entry.expired for entry in entries),

@@ -11,6 +11,7 @@ from brain.model.entry import Entry, Problem
 from brain.model.links import Link, Web
 from brain.model.paths import fixed_folder, with_folders
 from brain.recall.applying import Applying
+from brain.recall.bulk_vetting import all_marked
 from brain.recall.reading import opened
 from brain.store.lookup import Lookup
 from brain.store.places import FOLDER, Places
@@ -64,7 +65,7 @@ def survey(places: Places, *, own: bool = True) -> Survey:
 
 def doubts(places: Places) -> dict[str, Doubt]:
     with opened(places) as (index, vetter):
-        marked = vetter.all_marked(index.load(index.keys(status="active")))
+        marked = all_marked(vetter, index.load(index.keys(status="active")))
         return {entry.id: Doubt(entry.stale, entry.key in vetter.withheld) for entry in marked if entry.stale}
 
 
@@ -75,7 +76,7 @@ def coverage(places: Places, *, own: bool = False) -> Coverage:
     fixes, commits = activity.times_fixed(repo, _COMMITS) if repo.head() else (Counter[str](), 0)
     with opened(places) as (index, vetter):
         entries = {one.key: one for one in index.load(index.keys(status=None)) if own or one.scope != "user"}
-        vetter.all_marked(list(entries.values()))  # this notices the symbols that have moved to another file
+        all_marked(vetter, list(entries.values()))  # this notices the symbols that have moved to another file
         applying = Applying(Lookup(index), vetter)
 
         @cache  # most files get the same answer as their neighbours

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from brain.model.encoding import decode
-from brain.model.entry import KINDS, Entry, Scope, kind_named
+from brain.model.entry import KINDS, SCOPES, Entry, Scope, kind_named
 from brain.model.errors import BrainError
 from brain.model.text import repair, slug
 from brain.store.places import Places
@@ -94,6 +95,13 @@ def scan(folder: Path) -> list[Listing]:
         except OSError:
             found.append(Listing("", [below], [os.lstat(path)]))  # reading it fails again, and then says why
     return found
+
+
+def every(places: Places) -> Iterator[tuple[tuple[Scope, str], os.stat_result]]:
+    """The scope and name of each entry file, and its status."""
+    for scope in SCOPES:
+        for below, names, stats in scan(places.entries(scope)):
+            yield from (((scope, below + name), stat) for name, stat in zip(names, stats, strict=True))
 
 
 def _list(path: str) -> tuple[list[str], list[os.stat_result], list[str]]:

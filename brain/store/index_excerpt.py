@@ -12,13 +12,12 @@ import sqlite3
 import stat
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from brain.model.encoding import decode
-from brain.model.entry import SCOPES
 from brain.model.errors import BrainError
 from brain.model.paths import with_folders
 from brain.model.text import repair
@@ -59,7 +58,7 @@ def fill(db: sqlite3.Connection, places: Places, concern: Concern) -> bool:
     """Write an excerpt into an empty index. Returns whether that turned out to hold every file."""
     deadline = time.monotonic() + concern.seconds
     skimmer = _Skimmer(concern)
-    for place, status in _files(places):
+    for place, status in entry_files.every(places):
         if time.monotonic() > deadline:  # any file that is left may supersede any other, so none can be served
             return False
         skimmer.take(place, status.st_mtime_ns, _text(places, place, status))
@@ -84,12 +83,6 @@ def fill(db: sqlite3.Connection, places: Places, concern: Concern) -> bool:
         index_rows.add_spellings(db, said)
         index_rows.settle_statuses(db, places)
     return len(done) == len(skimmer.files)
-
-
-def _files(places: Places) -> Iterator[tuple[Place, os.stat_result]]:
-    for scope in SCOPES:
-        for below, names, stats in entry_files.scan(places.entries(scope)):
-            yield from (((scope, below + name), status) for name, status in zip(names, stats, strict=True))
 
 
 def _text(places: Places, place: Place, status: os.stat_result) -> str:

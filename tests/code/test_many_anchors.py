@@ -8,7 +8,7 @@ from brain import api
 from brain.code import parsing
 from brain.code.whereabouts import prints_in
 from brain.model.words import last_part
-from brain.recall import vetting
+from brain.recall import bulk_vetting
 from brain.store import stamps
 
 SOURCE = b'''\
@@ -82,17 +82,19 @@ def test_a_list_parses_each_file_once_and_can_use_the_workers_answers(repo, monk
     assert list(alone) == ["first0"]
     assert parsed == paths
 
-    repo.brain("reindex")
-    api.vet_entries(api.open_project(repo.root))
-    parsed.clear()
-    assert warnings() == alone
-    assert parsed == []
+    for from_files in (False, True):
+        repo.brain("reindex")
+        api.vet_entries(api.open_project(repo.root), from_files=from_files)
+        parsed.clear()
+        assert warnings() == alone
+        assert parsed == []
 
-    repo.brain("reindex")
-    workers, wake = [], vetting.wake_worker
-    monkeypatch.setattr(vetting, "wake_worker", lambda *args: workers.append(wake(*args)) or workers[-1])
-    monkeypatch.setattr(vetting, "_COLD", 1)
-    monkeypatch.setattr(vetting, "_WORTH_SHARING", 1)
-    assert warnings() == alone
-    [worker] = workers
-    assert worker.returncode is not None
+    workers, wake = {}, bulk_vetting.wake_worker
+    monkeypatch.setattr(bulk_vetting, "wake_worker", lambda places, job: workers.setdefault(job, wake(places, job)))
+    monkeypatch.setattr(bulk_vetting, "_COLD", 1)
+    monkeypatch.setattr(bulk_vetting, "_WORTH_SHARING", 1)
+    for lost in ("anchors.db", "index.db"):
+        (repo.root / ".git/brain" / lost).unlink()
+        assert warnings() == alone
+    assert list(workers) == ["--vet", "--vet-files"]
+    assert all(worker.returncode is not None for worker in workers.values())
