@@ -19,7 +19,9 @@ _DOCUMENT = re.compile(
 _LINE_COMMENT = re.compile(r"(?://[/!]?|#+[:']?(?=\s|$)|--(?=\s|$)|;;+|%+(?=\s)|dnl\b|REM\b)(.*)")
 _BLOCKS = {"/*": "*/", '"""': '"""', "'''": "'''", "<!--": "-->", "{-": "-}", "(*": "*)", "<#": "#>", "=begin": "=end"}
 _OPENS_BLOCK = re.compile(r"""(?:r|@(?:module)?doc )?(/\*|\"\"\"|'''|<!--|\{- |\(\* |<#|=begin)(.*)""")
-_MAY_HAVE_WORDS = re.compile(r"""["'`#]|/[/*]|[Tt]est|fn |void """)
+# A quick test that spares most lines `_BESIDE_CODE`. It is quick because each choice starts with a plain character.
+_FOUR_WORDS = r"\S++ \S++ \S++ \S"
+_MAY_HAVE_WORDS = re.compile(rf""""{_FOUR_WORDS}|'{_FOUR_WORDS}|`{_FOUR_WORDS}|#|/[/*]|Test|test|fn |void """)
 # Words beside code: a comment after it, a string of four words or more, or a test's name.
 _BESIDE_CODE = re.compile(
     r"""\s(?://|\#|/\*)\s(.{12,}?)(?:\*/|$)"""

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Callable
 
 REDACTED = "[REDACTED]"
 
@@ -31,6 +32,7 @@ _FORMATS = re.compile(
         )
     )
 )
+_LONG_WORD = re.compile(r"(?<!\S)\S{15,}")  # no format is shorter
 # People leave `@` and `/` unescaped in passwords. Digits and then a slash are a port and a path.
 _URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,100}:)(?!\d{1,5}[/?#])([^\s/]{3,200}|[^\s@]{3,60})(?=@[\w\[$<{])")
 # The patterns below that most texts never reach are compiled on first use, which spares each hook that time.
@@ -42,7 +44,7 @@ _PLACED = (
     r"""("[^"\n]{4,200}"|'[^'\n]{4,200}'|[^\s"'`<]{4,200})"""
 )
 _OPTION = r"""(--(?:password|token|secret|api-key) +["']?)([^\s"'`]{6,200})"""
-_AUTH_HEADER = re.compile(r"(\b(?:Bearer|Basic) +)([\w.~+/-]{16,}=*)", re.IGNORECASE)
+_AUTH_HEADER = r"(?i)(\b(?:Bearer|Basic) +)([\w.~+/-]{16,}=*)"
 _PASSWORD = (
     r"""(?i)((?:passw(?:or)?d|passphrase|secret|token|credentials?|(?:api|access|account|private|secret)[_ -]?key)"""
     r"""["'`]?(?: *(?:[:=]|:=|=>) *| is | was )["'`]?)([^\s"'`,;]{6,})"""
@@ -56,22 +58,38 @@ _TECHNICAL_TERM = r"(?i)(?:argon|sha|base|utf|pbkdf|oauth|aes|hs|rs|uint|int|bla
 
 def redact(text: str) -> str:
     """Replace each credential with a placeholder. Prose about passwords and tokens is left alone."""
-    # Most text has no long token at all, and looking for one is far quicker than trying every format.
-    if re.search(r"[\w+/-]{15}|eyJ", text):
+    # These patterns are slow, so each is tried only where a quick test has found that it could match.
+    if "-----BEGIN " in text:  # a private key is the one format with spaces in it
         text = _FORMATS.sub(REDACTED, text)
+    else:
+        text = _LONG_WORD.sub(_without_formats, text)
     text = _URL_PASSWORD.sub(lambda m: m[0] if m[2][0] in "$<{%[*" or m[2].lower() == "password" else _hide(m), text)
-    text = _AUTH_HEADER.sub(_hide_password, text)
-    if re.search(r"(?i)pass|_pw|mysql|mariadb|redis-cli|curl ", text):
-        text = re.sub(_PLACED, _placed_secret, text)
-    if "--" in text:
-        text = re.sub(_OPTION, _hide_password, text)
-    if any(word in text.lower() for word in ("pass", "secret", "token", "credential", "key")):
-        text = re.sub(_PASSWORD, _named_secret, text)
-    if not re.search(r"[\w+/-]{24}", text):
+    text = _in_lines_with(("bearer", "basic"), _AUTH_HEADER, _hide_password, text)
+    text = _in_lines_with(("pass", "_pw", "mysql", "mariadb", "redis-cli", "curl"), _PLACED, _placed_secret, text)
+    text = _in_lines_with(("--",), _OPTION, _hide_password, text)
+    text = _in_lines_with(("pass", "secret", "token", "credential", "key"), _PASSWORD, _named_secret, text)
+    if not re.search(r"[=:] *[\"']? *[\"']?[A-Za-z0-9+/_-]{24}", text):
         return text
     return re.sub(
         _ASSIGNED, lambda m: _hide(m) if _looks_random(m[3]) and not re.search(_NOT_SECRET_NAME, m[2]) else m[0], text
     )
+
+
+def _without_formats(word: re.Match[str]) -> str:
+    return _FORMATS.sub(REDACTED, word[0])
+
+
+def _in_lines_with(cues: tuple[str, ...], pattern: str, hide: Callable[[re.Match[str]], str], text: str) -> str:
+    """Replace a pattern that never spans lines, and that cannot match without one of the cues, in whatever case."""
+    folded = text.casefold()
+    present = [cue for cue in cues if cue in folded]
+    if not present:
+        return text
+    lines = text.split("\n")
+    for number, line in enumerate(folded.split("\n")):
+        if any(map(line.__contains__, present)):
+            lines[number] = re.sub(pattern, hide, lines[number])
+    return "\n".join(lines)
 
 
 def _hide(match: re.Match[str]) -> str:

@@ -154,18 +154,21 @@ def _trailers(body: str) -> tuple[list[str], str]:
     fenced = inside = False
     for line in body.split("\n"):
         fenced ^= line.lstrip().startswith(("```", "~~~"))
-        ends = not line.strip() or _ANY_TRAILER.match(line) or message.BULLET.match(line) or message.is_trailer(line)
         # In the middle of a wrapped sentence, a line may happen to start with "rejected:".
         starts = not line[:1].islower() or inside or not rest or not rest[-1].strip()
         if not fenced and starts and (trailer := _TRAILER.fullmatch(line.rstrip())):
             found.append([trailer[1]])
             inside = True
-        elif inside and not ends and not fenced and not markers.MARKER.fullmatch(line):
+        elif inside and not _ends_a_trailer(line) and not fenced and not markers.MARKER.fullmatch(line):
             found[-1].append(line)
         else:
             inside = False
             rest.append(line)
     return [message.unwrap(lines) for lines in found], "\n".join(rest)
+
+
+def _ends_a_trailer(line: str) -> bool:
+    return bool(not line.strip() or _ANY_TRAILER.match(line) or message.BULLET.match(line) or message.is_trailer(line))
 
 
 def _parted(text: str) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 from brain.capture.prose.message import is_open
@@ -91,14 +92,20 @@ def pack(texts: list[str], chances: list[float], room: int) -> list[Piece]:
             piece = Piece(n, wording, value[n] * share)
             needs = size(wording)
             for used, (worth, taken) in before:
-                if used + needs <= room and worth + piece.value > packings.get(used + needs, (-1.0, []))[0]:
-                    packings[used + needs] = (worth + piece.value, [*taken, piece])
+                used += needs
+                if used <= room and (used not in packings or worth + piece.value > packings[used][0]):
+                    packings[used] = (worth + piece.value, [*taken, piece])
     return max(packings.values(), key=lambda packing: packing[0])[1]
+
+
+@lru_cache(maxsize=256)  # one message is packed several times, beside different titles
+def _without_pointers(sentence: str) -> str:
+    return _POINTER.sub("", _ISSUE_URL.sub(r"\1#\2", sentence[:2000])) or sentence
 
 
 def _wordings(sentence: str, room: int) -> Iterator[tuple[str, float]]:
     """The ways to give a sentence, each with the share of its value that it keeps."""
-    whole = _POINTER.sub("", _ISSUE_URL.sub(r"\1#\2", sentence[:2000])) or sentence
+    whole = _without_pointers(sentence)
     if size(_closed(whole)) > room:
         yield _closed(shorten(whole, room - 2)), room / len(whole) * 0.5
     yield _closed(whole), 1.0

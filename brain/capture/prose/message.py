@@ -9,6 +9,7 @@ from brain.model.words import CJK, STOP_WORDS
 BULLET = re.compile(r"\s*(?:[-*+•]|\d{1,2}[.)])\s+")
 # The search for a comment's end stops at the next `<!--`. Otherwise many unclosed ones would take quadratic time.
 HTML_COMMENT = r"<!--(?>.*?(?=-->|<!--))-->"
+WORD = re.compile(r"\w\w")  # a text without this says nothing
 MAX_SUBJECT = 1_000  # characters read of a subject
 
 _SHAPE_SHOWS_IN = 500  # characters of a line, which are enough to tell a trailer or a log
@@ -48,8 +49,9 @@ _ROUTINE_SECTION = re.compile(
 )
 # The gap after a sentence. An abbreviation such as "e.g." or an ellipsis does not end one.
 _SENTENCE_END = re.compile(
+    r"""(?<=[.!?)"*。！？])(?:"""  # a quick test first, as the rest is tried at every character
     r"""(?:(?<=[.!?])|(?<=[.!?][)"*]))(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<!\bcf\.)(?<!\.\.\.)(?<!\b[ie][eg]\.)\s+"""
-    r"|(?<=[。！？])"
+    r"|(?<=[。！？]))"
 )
 
 
@@ -63,6 +65,10 @@ class Sentence:
 
 def is_trailer(line: str) -> bool:
     return bool(_TRAILER.match(line[:_SHAPE_SHOWS_IN]))
+
+
+def _is_aside(line: str) -> bool:
+    return is_trailer(line) or bool(_LOG.match(line[:_SHAPE_SHOWS_IN]))
 
 
 def unwrap(lines: list[str]) -> str:
@@ -124,15 +130,15 @@ def prose(body: str) -> list[Sentence]:
 
     def close() -> None:
         """Turn the lines gathered in `block` into sentences, and empty it."""
+        if not block:
+            return
         set_off = not listed and all(line.startswith(("  ", "\t", ">")) for line in block)
         lines = [line for line in (line.lstrip("> \t") for line in block) if line.strip()]
-        if block and not _ROUTINE_SECTION.match(heading) and (not set_off or _reads_as_prose(lines)):
+        if not _ROUTINE_SECTION.match(heading) and (not set_off or _reads_as_prose(lines)):
             number = found[-1].paragraph + 1 if found else 0
             text = " ".join(unwrap(_with_full_stops(lines)).split())
             text = re.sub(r"\[([^\[\]]+)\]\(https?://[^)\s]{1,2000}+\)", r"\1", text)  # a link keeps only its words
-            found.extend(
-                Sentence(said, number, listed, heading) for said in sentences(text) if re.search(r"\w\w", said)
-            )
+            found.extend(Sentence(said, number, listed, heading) for said in sentences(text) if WORD.search(said))
         block.clear()
 
     for line in body.split("\n"):
@@ -143,8 +149,7 @@ def prose(body: str) -> list[Sentence]:
             and len(block[-1]) > 50
             and not line[:1].isupper()
         )
-        aside = not continues and (is_trailer(line) or _LOG.match(line[:_SHAPE_SHOWS_IN]))
-        if not line.strip() or _NOT_PROSE.match(line) or aside:
+        if not line.strip() or _NOT_PROSE.match(line) or (not continues and _is_aside(line)):
             close()
             listed = False
         elif (title := _HEADING.match(line)) and not continues:

@@ -6,12 +6,14 @@ those are joined, finished or dropped.
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from brain.capture.prose import boilerplate, message
 from brain.capture.prose.message import Sentence
 
 _MAX_BODY = 30_000  # characters; the scorer reads fewer sentences than these hold
 _MAX_JOINED = 320  # characters of a sentence that has been joined with its list
+_LAST_WORDS = 5  # as many as `_POINTS_AHEAD` or `_NEEDS_MORE` can touch
 _WRAPPED = 24  # characters, from which a line in an unspaced script may have been wrapped
 
 # One short line of code or output, set off in the middle or at the end of a sentence.
@@ -52,18 +54,30 @@ _CLOSED = re.compile(r"[.!?…。！？][)）」\"'*`]*$")
 
 
 def of(body: str) -> list[Sentence]:
+    return list(_statements(body))
+
+
+@lru_cache(maxsize=4)  # a message is asked for its lesson, and then for the alternatives that it rejects
+def _statements(body: str) -> list[Sentence]:
     body = _QUOTED_LINE.sub(_inline, boilerplate.removed(body[:_MAX_BODY]))
     # A short line that ends in a colon would pass for a heading.
     body = _LEAD_IN.sub(lambda line: line[1] if _NEEDS_MORE.search(line[1]) else line[0], body)
     body = _SPACED_ABBREVIATION.sub(r"\1.\2.", body)
     if not body.isascii():
         body = _KOREAN_WRAP.sub(" ", "\n".join(map(_ended, body.split("\n"))))
-    plain = [replace(sentence, text=_plain(sentence.text)) for sentence in _rejoined(message.prose(body))]
-    found = _with_lists([sentence for sentence in plain if re.search(r"\w\w", sentence.text)])
-    whole = (
-        replace(sentence, text=_finished(sentence.text, _opens(found, number))) for number, sentence in enumerate(found)
-    )
-    return [sentence for sentence in whole if re.search(r"\w\w", sentence.text)]
+    plain = [_reworded(sentence, _plain(sentence.text)) for sentence in _rejoined(message.prose(body))]
+    found = _with_lists([sentence for sentence in plain if message.WORD.search(sentence.text)])
+    whole = (_reworded(one, _finished(one.text, _opens(found, number))) for number, one in enumerate(found))
+    return [sentence for sentence in whole if message.WORD.search(sentence.text)]
+
+
+def _reworded(sentence: Sentence, text: str) -> Sentence:
+    return sentence if text == sentence.text else replace(sentence, text=text)
+
+
+def _at_end(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
+    """Search only the last words, for a pattern that ends a text."""
+    return pattern.search(text, len(text) - len(" ".join(text.split(" ")[-_LAST_WORDS:])))
 
 
 def _inline(found: re.Match[str]) -> str:
@@ -100,7 +114,10 @@ def _rejoined(sentences: list[Sentence]) -> list[Sentence]:
 
 
 def _plain(text: str) -> str:
-    text = _BOLD.sub(r"\1", _PICTURES.sub("", text))
+    if not text.isascii():
+        text = _PICTURES.sub("", text)
+    if "**" in text:
+        text = _BOLD.sub(r"\1", text)
     return text[found.end() :] if (found := _CHANGE_TYPE.match(text)) else text
 
 
@@ -117,11 +134,12 @@ def _with_lists(sentences: list[Sentence]) -> list[Sentence]:
     while number < len(sentences):
         lead = sentences[number]
         number += 1
-        if not lead.listed and (_NEEDS_MORE.search(lead.text) or _POINTS_AHEAD.search(lead.text)):
+        before_a_list = not lead.listed and number < len(sentences) and sentences[number].listed
+        if before_a_list and (_at_end(_NEEDS_MORE, lead.text) or _at_end(_POINTS_AHEAD, lead.text)):
             end = next((n for n in range(number, len(sentences)) if not sentences[n].listed), len(sentences))
             items = [re.sub(r"[.,;]$", "", item.text) for item in sentences[number:end]]
             text = re.sub(r"\b(and|or);", r"\1", f"{lead.text.rstrip(':')}: {'; '.join(items)}.")
-            if items and len(text) <= _MAX_JOINED:
+            if len(text) <= _MAX_JOINED:
                 lead, number = replace(lead, text=text), end
         found.append(lead)
     return found
@@ -133,8 +151,9 @@ def _finished(text: str, opens: bool) -> str:
         text = text[rest.end() :] if rest[1] is not None else ""
     if _CLOSED.search(text) and not text.endswith(("e.g.", "i.e.")):
         return text
-    text = _POINTS_AHEAD.sub("", text)
-    if _NEEDS_MORE.search(text):
+    if pointer := _at_end(_POINTS_AHEAD, text):
+        text = text[: pointer.start()]
+    if _at_end(_NEEDS_MORE, text):
         clause = text[: max(text.rfind(", "), text.rfind("; "), 0)]
         stands = len(clause) > 40 and not re.match(r"(?i)(?:when|if|since|because|while|although|after|with)\b", clause)
         return f"{clause}." if stands and not message.is_open(clause) and not _NEEDS_MORE.search(clause) else ""

@@ -4,7 +4,7 @@ The scorer reads a message together with these glosses, so what it has learnt fr
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from brain.model.words import CJK, words
 
@@ -60,18 +60,29 @@ _ENGLISH = re.compile(r"\b(?:the|is|are|and|that|this|with|for|when|to|of|not)\b
 
 
 @cache
-def _patterns() -> re.Pattern[str]:
+def _patterns(*, only_ascii: bool) -> re.Pattern[str]:
     def pattern(word: str) -> str:
         return word if _UNSPACED.match(word) else rf"\b{word[:-1]}" if word.endswith("-") else rf"\b{word}\b"
 
-    groups = (f"(?P<{english}>{'|'.join(map(pattern, others.split()))})" for english, others in _GLOSSES.items())
-    return re.compile("|".join(groups), re.IGNORECASE)
+    groups = []
+    for english, others in _GLOSSES.items():
+        if wanted := [word for word in others.split() if word.isascii() or not only_ascii]:
+            groups.append(f"(?P<{english}>{'|'.join(map(pattern, wanted))})")
+    # The glosses are many, so they are tried only where one can start.
+    return re.compile(rf"(?:\b|(?=[{CJK}]))(?:{'|'.join(groups)})", re.IGNORECASE)
+
+
+@lru_cache(maxsize=20_000)
+def _glossed_word(word: str) -> str:
+    return _patterns(only_ascii=word.isascii()).sub(lambda found: f" {found.lastgroup} {found[0]}", word)
 
 
 def glossed(text: str) -> str:
     """The text with an English word before each foreign one that has a gloss, and unspaced scripts cut into pairs."""
-    if _ENGLISH.search(text) and text.isascii():
+    if text.isascii() and _ENGLISH.search(text):
         return text
-    text = _patterns().sub(lambda found: f" {found.lastgroup} {found[0]}", text)
+    text = " ".join(map(_glossed_word, text.split(" ")))
+    if text.isascii():
+        return text
     text = text.translate(str.maketrans("，、；：？（", ",,;:?("))
     return re.sub(f"[{CJK}]+", lambda run: f" {' '.join(words(run[0]))} ", text)

@@ -2,8 +2,10 @@
 
 import json
 import math
+import operator
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import repeat
 from pathlib import Path
 
 from brain.capture.commits.scoring import features
@@ -24,7 +26,7 @@ def shipped() -> Weights:
 
 
 def score(weights: dict[str, float], found: Features) -> float:
-    return weights.get("#bias", 0.0) + sum([weights.get(name, 0.0) * value for name, value in found.items()])
+    return weights.get("#bias", 0.0) + sum(map(operator.mul, map(weights.get, found, repeat(0.0)), found.values()))
 
 
 @dataclass
@@ -75,7 +77,8 @@ class Judgement:
 
     def _chances(self, model: str) -> list[float]:
         odds = [math.exp(score(self.weights[model], found)) for found in self._sentences]
-        return [one / sum(odds) for one in odds]
+        total = sum(odds)
+        return [one / total for one in odds]
 
 
 def as_written(entry: Judgement, facts: Features) -> Features:
