@@ -11,27 +11,26 @@ REDACTED = "[REDACTED]"
 # each would scan all the rest.
 _KEY_BEGINS = r"-----BEGIN [A-Z ]{0,40}PRIVATE KEY[A-Z ]{0,40}-----"
 PRIVATE_KEY = _KEY_BEGINS + r"(?>[\s\S]{0,20000}?(?=-----END |" + _KEY_BEGINS + r"))-----END [A-Z ]*-----"
-_FORMATS = re.compile(
-    "|".join(
-        (
-            PRIVATE_KEY,
-            _KEY_BEGINS + r"(?:\s+[\w+/=]{16,})+",
-            r"(?<![A-Z0-9])(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b",  # AWS
-            r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}",
-            r"\bgl(?:pat|rt|dt|ptt)-[\w-]{20,}",  # GitLab
-            r"\bxox[abeoprs]-[A-Za-z0-9-]{10,}|\bxapp-\d-[A-Za-z0-9-]{10,}",  # Slack
-            r"(?<=hooks\.slack\.com/services/)[\w/]{20,}|(?<=discord\.com/api/webhooks/)[\w/-]{20,}",
-            r"\bsk-(?:ant-|proj-|svcacct-|or-)[\w-]{16,}|\bsk-[A-Za-z0-9]{20,}",  # model providers
-            r"\b[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|\bwhsec_[A-Za-z0-9]{20,}",  # Stripe
-            r"\bAIza[\w-]{30,}|\bya29\.[\w.-]{20,}|\bGOCSPX-[\w-]{20,}",  # Google
-            r"\b(?:npm|hf|gsk|r8|shpat|shpss|dop_v1|lin_api)_[A-Za-z0-9]{30,}",
-            r"\bpypi-Ag[\w-]{30,}|\bdckr_pat_[\w-]{20,}|\bhv[sb]\.[\w-]{24,}|\bdapi[0-9a-f]{32}\b",
-            r"\bSG\.[\w-]{16,}\.[\w-]{16,}|\bSK[0-9a-f]{32}\b|\b\d{8,10}:AA[\w-]{33}",  # SendGrid, Twilio, Telegram
-            r"\bAGE-SECRET-KEY-1[A-Z0-9]{50,}",
-            r"\beyJ(?>[\w-]{8,}?(?=\.|-eyJ))\.[\w-]{8,}\.[\w-]*",  # JSON web tokens
-        )
-    )
+_ANYWHERE = (
+    PRIVATE_KEY,
+    _KEY_BEGINS + r"(?:\s+[\w+/=]{16,})+",
+    r"(?<![A-Z0-9])(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b",  # AWS
+    r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}",
+    r"(?<=hooks\.slack\.com/services/)[\w/]{20,}|(?<=discord\.com/api/webhooks/)[\w/-]{20,}",
 )
+_STARTING_A_WORD = (
+    r"gl(?:pat|rt|dt|ptt)-[\w-]{20,}",  # GitLab
+    r"xox[abeoprs]-[A-Za-z0-9-]{10,}|xapp-\d-[A-Za-z0-9-]{10,}",  # Slack
+    r"sk-(?:ant-|proj-|svcacct-|or-)[\w-]{16,}|sk-[A-Za-z0-9]{20,}",  # model providers
+    r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9]{20,}",  # Stripe
+    r"AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}",  # Google
+    r"(?:npm|hf|gsk|r8|shpat|shpss|dop_v1|lin_api)_[A-Za-z0-9]{30,}",
+    r"pypi-Ag[\w-]{30,}|dckr_pat_[\w-]{20,}|hv[sb]\.[\w-]{24,}|dapi[0-9a-f]{32}\b",
+    r"SG\.[\w-]{16,}\.[\w-]{16,}|SK[0-9a-f]{32}\b|\d{8,10}:AA[\w-]{33}",  # SendGrid, Twilio, Telegram
+    r"AGE-SECRET-KEY-1[A-Z0-9]{50,}",
+    r"eyJ(?>[\w-]{8,}?(?=\.|-eyJ))\.[\w-]{8,}\.[\w-]*",  # JSON web tokens
+)
+_FORMATS = re.compile(rf"{'|'.join(_ANYWHERE)}|\b(?:{'|'.join(_STARTING_A_WORD)})")
 _LONG_WORD = re.compile(r"(?<!\S)\S{15,}")  # no format is shorter
 # People leave `@` and `/` unescaped in passwords. Digits and then a slash are a port and a path.
 _URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,100}:)(?!\d{1,5}[/?#])([^\s/]{3,200}|[^\s@]{3,60})(?=@[\w\[$<{])")
@@ -59,10 +58,8 @@ _TECHNICAL_TERM = r"(?i)(?:argon|sha|base|utf|pbkdf|oauth|aes|hs|rs|uint|int|bla
 def redact(text: str) -> str:
     """Replace each credential with a placeholder. Prose about passwords and tokens is left alone."""
     # These patterns are slow, so each is tried only where a quick test has found that it could match.
-    if "-----BEGIN " in text:  # a private key is the one format with spaces in it
-        text = _FORMATS.sub(REDACTED, text)
-    else:
-        text = _LONG_WORD.sub(_without_formats, text)
+    may_have_key = "-----BEGIN " in text  # a private key is the one format with spaces in it
+    text = _FORMATS.sub(REDACTED, text) if may_have_key else _LONG_WORD.sub(_without_formats, text)
     text = _URL_PASSWORD.sub(lambda m: m[0] if m[2][0] in "$<{%[*" or m[2].lower() == "password" else _hide(m), text)
     text = _in_lines_with(("bearer", "basic"), _AUTH_HEADER, _hide_password, text)
     text = _in_lines_with(("pass", "_pw", "mysql", "mariadb", "redis-cli", "curl"), _PLACED, _placed_secret, text)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from brain.capture.prose import message
 
@@ -97,6 +98,7 @@ class Revert:
     announced: bool = False  # the subject says so, and so undoing is what the commit is for
 
 
+@lru_cache(maxsize=4)  # several steps ask about the same message
 def recognise(subject: str, body: str) -> Revert | None:
     """What the message says that it undoes, or None if it does not read as a revert."""
     if not mentions(subject + body):

@@ -37,15 +37,16 @@ _SECTION = (
     "|效果|概要|対応|変更(?:内容|点)|修正内容|문제|원인|배경|수정|변경 ?사항"
 )
 _NAME = rf"(?![a-z])((?i:{_SECTION}))"  # in lower case, it is more likely the end of a wrapped sentence
+# Each takes the line break before it, which is found many times as fast as a `^`.
 _HEADINGS = [
-    re.compile(pattern, re.MULTILINE)
+    re.compile(rf"\n{pattern}", re.MULTILINE)
     for pattern in (
-        rf"^[ \t]*\**{_NAME}\**[ \t]*[:：]?\**[ \t]*$(?:\n[-=]{{3,}}$)?",  # a name alone on its line
-        r"^(\w[^\n]{2,60})\n[-=]{3,}$",  # underlined
-        r"^[ \t]*(?:(?:[-*] +)?#{2,6} *(?=\w)|[-*] +# +)(.{1,40})$",  # also in a list, or without its space
-        rf"^[ \t]*(?:【(.{{1,20}})】|([{CJK}]{{2,10}})[:：])[ \t]*$",
-        rf"^#{{1,6}} *{_NAME}:? (?=[A-Z]\S* \S+ \S+ \S+ \S)",  # run together with its section
-        rf"^\**{_NAME}\**[:：](?!:)\** *(?=\S)",  # a label, such as `Summary: ...`
+        rf"[ \t]*\**{_NAME}\**[ \t]*[:：]?\**[ \t]*$(?:\n[-=]{{3,}}$)?",  # a name alone on its line
+        r"(\w[^\n]{2,60})\n[-=]{3,}$",  # underlined
+        r"[ \t]*(?:(?:[-*] +)?#{2,6} *(?=\w)|[-*] +# +)(.{1,40})$",  # also in a list, or without its space
+        rf"[ \t]*(?:【(.{{1,20}})】|([{CJK}]{{2,10}})[:：])[ \t]*$",
+        rf"#{{1,6}} *{_NAME}:? (?=[A-Z]\S* \S+ \S+ \S+ \S)",  # run together with its section
+        rf"\**{_NAME}\**[:：](?!:)\** *(?=\S)",  # a label, such as `Summary: ...`
     )
 ]
 
@@ -69,20 +70,18 @@ def split(text: str) -> tuple[str, str]:
 def removed(body: str) -> str:
     """The body without trailers, and with every heading in the one form that `message.prose` knows."""
     body = _TEST_PLAN.sub("", body)
-    body = "\n\n".join(map(_without_trailers, body.split("\n\n")))
+    body = "\n" + "\n\n".join(map(_without_trailers, body.split("\n\n")))
     for heading in _HEADINGS:
-        body = heading.sub(lambda found: f"\n## {found[found.lastindex or 0]}\n", body)
-    return body
+        body = heading.sub(lambda found: f"\n\n## {found[found.lastindex or 0]}\n", body)
+    return body[1:]
 
 
 def _without_trailers(paragraph: str) -> str:
     """A paragraph of nothing but fields is a block of trailers, of which only whole statements are kept."""
     lines = [line for line in paragraph.split("\n") if not (_TOOLS_FIELD.match(line) or _SIGNATURE.match(line))]
-    fields = [_FIELD.fullmatch(line[:500]) for line in lines]
-    if not all(
-        field or message.is_trailer(line) or not line.strip() for field, line in zip(fields, lines, strict=True)
-    ):
+    if not all(not line.strip() or _FIELD.fullmatch(line[:500]) or message.is_trailer(line) for line in lines):
         return "\n".join(lines)
+    fields = [_FIELD.fullmatch(line[:500]) for line in lines]
     return "\n".join(line for field, line in zip(fields, lines, strict=True) if not (field and _is_trailer(field)))
 
 

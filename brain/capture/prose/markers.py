@@ -18,7 +18,7 @@ KINDS: dict[str, Kind] = {
 MARKER = re.compile(
     rf"\s*(?:[-*+]\s+|\d+[.)]\s+)?[*_]{{0,2}}({'|'.join(KINDS)})(?:\*\*|__)? ?[:：](?!:)(?:\*\*|__)?\s*(.*)", re.I
 )
-
+_ANY_MARKER = re.compile(rf"(?:{'|'.join(KINDS)})[*_ ]*[:：]")  # a quick test, for text in lower case
 
 _FULL_LINE = 45  # characters
 _MAX_BLOCK = 60  # lines
@@ -42,6 +42,8 @@ def find(text: str, *, every: bool = False) -> list[Marked]:
     Unless `every` one is wanted, so are a template's comments and placeholders, and a line that only wrapping has
     made start like a marker.
     """
+    if not _ANY_MARKER.search(text.casefold()):
+        return []
     if not every:
         text = _COMMENT_ON_ITS_OWN.sub(lambda comment: "\n" * comment[0].count("\n"), text)
     lines = text.split("\n")
