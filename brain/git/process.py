@@ -42,6 +42,10 @@ _OUR_SETTINGS = (
     "log.showSignature=false",
     "log.showRoot=true",
     "log.follow=false",
+    # Git would otherwise take 200 MB and more to read a long history, and be no quicker for it.
+    "core.packedGitWindowSize=1m",
+    "core.packedGitLimit=24m",
+    "core.deltaBaseCacheLimit=16m",
 )
 
 _MAX_ARGUMENT = 30_000  # bytes
