@@ -1,62 +1,147 @@
-"""Time and memory of `brain learn` on made-up histories of three sizes, or on the repositories that are named."""
+"""Time and memory of a first `brain learn`, on real repositories or on made-up histories. It needs Linux.
 
+    python scripts/benchmarks/learn.py [--latest 1500] [CLONE]...
+
+A made-up history has the shape of a TypeScript monorepo's: squashed messages of about 2 KB, and commits that change
+several files of 5,000 lines. Each clone that is named is measured in a copy, with its replace refs.
+"""
+
+import argparse
 import os
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
-SIZES = (1_000, 10_000, 100_000)
-FILES = 400
-WORDS = "cache socket parser worker index lock buffer session token queue header thread config archive".split()
-BODIES = (
-    "",
-    "",
+SIZES = (1_500, 15_000)
+PACKAGES, FUNCTIONS = 20, 1_000  # a function has 5 lines
+NOUNS = """cache socket parser worker index lock buffer session token queue header thread config archive stream schema
+provider gateway payload cursor bundle adapter signal chunk upload registry mailbox ledger""".split()
+SENTENCES = (
+    "The {0} silently drops writes when the {1} is closed first, so a retry would hang forever.",
+    "This cannot be detected from `{0}For{2}()`, because Windows reports success — even for a full {1}.",
+    "We considered a second {0}, but it would double the memory of every {1} and still race with the {2}.",
     "Move the {0} helpers next to the {1}, and update their callers and tests.",
-    "- Add a {0} option\n- Update the {1} docs\n- Rename the {2} flag",
-    "The {0} silently drops writes when the {1} is closed first, so a retry would hang forever. This cannot be "
-    "detected from the {2}, because Windows reports success. Flush the {0} before closing anything, and keep the "
-    "order in one place so that it cannot drift again.",
+    "Pass `{0}Options` through to the {1} (see https://example.org/acme/monorepo/issues/1234).",
+    "Add an option that turns the {0} off for a {1} without a {2}.",
+    "Keep the {0} in one place instead of copying it, so that the {1} cannot drift again.",
 )
+
+
+def message(chance: random.Random, number: int) -> str:
+    def sentence() -> str:
+        return chance.choice(SENTENCES).format(*chance.sample(NOUNS, 3))
+
+    def paragraph() -> str:
+        return " ".join(sentence() for _ in range(chance.randint(2, 4)))
+
+    parts = [
+        f"fix({chance.choice(NOUNS)}): rework the {chance.choice(NOUNS)} (#{number})",
+        f"## Background\n\n{paragraph()}\n\n{paragraph()}",
+        "## Summary\n\n" + "\n".join(f"- {sentence()}" for _ in range(5)),
+        "```ts\nconst result = await generate({ model: provider('large'), maxRetries: 3 });\n```",
+        "## Checklist\n\n- [x] Tests have been added\n- [ ] Documentation has been updated",
+        *(f"* {chance.choice(NOUNS)}: address the review\n\n{paragraph()}" for _ in range(chance.randrange(4))),
+        "Co-authored-by: Test <test@example.org>",
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def function(chance: random.Random, name: int, version: int) -> str:
+    first, second = chance.sample(NOUNS, 2)
+    return (
+        f"// Takes the {first} from the {second}.\nexport function step{name}({first}: Options): Result {{\n"
+        f"  const {second} = resolve({first}, {version});\n  return convert({second}, 'step {name} {version}');\n}}\n"
+    )
 
 
 def make(repo: Path, commits: int) -> None:
     chance = random.Random(commits)
-    stream = bytearray()
-    for number in range(commits):
-        words = chance.sample(WORDS, 3)
-        message = f"Rework {words[0]} {number}\n\n{chance.choice(BODIES).format(*words)}\n".encode()
-        code = "".join(f"{words[1]}_setting_{line} = {number}\n" for line in range(20)).encode()
-        file = chance.randrange(FILES)
-        stream += b"commit refs/heads/main\ncommitter Test <test@example.org> %d +0000\n" % (1_600_000_000 + number)
-        stream += b"data %d\n%s\nM 644 inline src/%d/%d.py\n" % (len(message), message, file % 20, file)
-        stream += b"data %d\n%s\n" % (len(code), code)
-    subprocess.run(["git", "init", "-q", "-b", "main", repo], check=True)
-    subprocess.run(["git", "fast-import", "--quiet"], cwd=repo, input=bytes(stream), check=True)
-    subprocess.run(["git", "reset", "-q", "--hard"], cwd=repo, check=True)
+    files = [[function(chance, name, 0) for name in range(FUNCTIONS)] for _ in range(PACKAGES)]
+    git(repo.parent, "init", "-q", "-b", "main", repo.name)
+    with subprocess.Popen(["git", "fast-import", "--quiet"], cwd=repo, stdin=subprocess.PIPE, text=True) as importer:
+        assert importer.stdin
+        for number in range(commits):
+            text = message(chance, number)
+            importer.stdin.write(f"commit refs/heads/main\ncommitter Test <test@example.org> {10**9 + number} +0000\n")
+            importer.stdin.write(f"data {len(text.encode())}\n{text}\n")
+            for package in chance.sample(range(PACKAGES), 2) if number else range(PACKAGES):
+                for name in chance.sample(range(FUNCTIONS), 2):
+                    files[package][name] = function(chance, name, number)
+                code = "".join(files[package])
+                importer.stdin.write(f"M 644 inline packages/p{package}/src/steps.ts\ndata {len(code)}\n{code}\n")
+    git(repo, "reset", "-q", "--hard")
+
+
+def copy(source: str, repo: Path, latest: int | None) -> None:
+    git(Path.cwd(), "clone", "-q", "--shared", "--no-checkout", source, str(repo))
+    git(repo, "fetch", "-q", "origin", "refs/replace/*:refs/replace/*")
+    git(repo, "reset", "-q", "--hard")
+    if latest:  # this is how git marks the edge of a shallow clone
+        kept = git(repo, "rev-list", "--parents", f"--max-count={latest}", "HEAD")
+        parents = {commit: others for commit, *others in map(str.split, kept.splitlines())}
+        edge = [commit for commit, others in parents.items() if not set(others) <= parents.keys()]
+        (repo / ".git" / "shallow").write_text("".join(f"{commit}\n" for commit in edge))
+
+
+def git(folder: Path, *args: str) -> str:
+    return subprocess.check_output(["git", *args], cwd=folder, text=True).strip()
+
+
+def resident(pid: int, parents_command: bytes = b"") -> Iterator[int]:
+    """The resident bytes of a process and of each of its descendants."""
+    with suppress(OSError):
+        command = Path(f"/proc/{pid}/cmdline").read_bytes()
+        if command != parents_command:  # until it has started its own program, a child has its parent's memory
+            yield int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        for children in Path(f"/proc/{pid}/task").glob("*/children"):
+            for child in children.read_text().split():
+                yield from resident(int(child), command)
+
+
+def bare_start() -> float:
+    def once() -> float:
+        start = time.perf_counter()
+        subprocess.run([sys.executable, "-c", "pass"], check=True)
+        return time.perf_counter() - start
+
+    return statistics.median(once() for _ in range(31))
 
 
 def measure(repo: Path, name: str) -> None:
     env = {"HOME": str(repo.parent), "PATH": os.environ["PATH"]}
     brain = [sys.executable, "-P", "-m", "brain"]
     subprocess.run([*brain, "init"], cwd=repo, env=env, check=True, capture_output=True)
-    commits = subprocess.check_output(["git", "rev-list", "--count", "HEAD"], cwd=repo, text=True).strip()
-    start = time.perf_counter()
+    bare, peak, start = bare_start(), 0, time.perf_counter()
     process = subprocess.Popen([*brain, "learn"], cwd=repo, env=env, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
+    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+        peak = max(peak, sum(resident(process.pid)))
+        time.sleep(0.05)
+    took = time.perf_counter() - start
+    _, status, usage = ended
     if status:
         sys.exit("learn failed")
-    print(f"{name}: {commits} commits, {time.perf_counter() - start:.1f} s, {usage.ru_maxrss / 1024:.0f} MB")
+    print(
+        f"{name}: {git(repo, 'rev-list', '--count', 'HEAD')} commits, {took:.1f} s, {took / bare:.0f} bare starts"
+        f" of {bare * 1000:.0f} ms, {usage.ru_utime + usage.ru_stime:.1f} s of CPU, {peak / 2**20:.0f} MB in all"
+    )
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clones", nargs="*")
+    parser.add_argument("--latest", type=int, help="keep only this many commits, as a shallow clone does")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as base:
-        for number, source in enumerate(sys.argv[1:]):
-            subprocess.run(["git", "clone", "-q", "--shared", source, f"{base}/{number}"], check=True)
+        for number, source in enumerate(options.clones):
+            copy(source, Path(base, str(number)), options.latest)
             measure(Path(base, str(number)), source)
-        for size in () if sys.argv[1:] else SIZES:
+        for size in () if options.clones else [options.latest] if options.latest else SIZES:
             make(Path(base, str(size)), size)
             measure(Path(base, str(size)), "made up")
 

@@ -11,9 +11,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from learn import BODIES, FILES, WORDS, make
-
 COUNT = 1_000
+FILES = 400
+WORDS = "cache socket parser worker index lock buffer session token queue header thread config archive".split()
+BODIES = (
+    "",
+    "",
+    "Move the {0} helpers next to the {1}, and update their callers and tests.",
+    "- Add a {0} option\n- Update the {1} docs\n- Rename the {2} flag",
+    "The {0} silently drops writes when the {1} is closed first, so a retry would hang forever. This cannot be "
+    "detected from the {2}, because Windows reports success. Flush the {0} before closing anything, and keep the "
+    "order in one place so that it cannot drift again.",
+)
 THREADS = 4  # on each, with an answer
 URL = "https://github.com/example/shop/pull"
 REMARKS = (
@@ -22,6 +31,22 @@ REMARKS = (
     "Never share the {0} between a {1} and a {2}, because closing one closes both. Use `copy_{0}` instead.",
     "Why does the {0} wait for the {1} here? I expected the {2} to do that, as it does elsewhere.",
 )
+
+
+def make(repo: Path, commits: int) -> None:
+    chance = random.Random(commits)
+    stream = bytearray()
+    for number in range(commits):
+        words = chance.sample(WORDS, 3)
+        message = f"Rework {words[0]} {number}\n\n{chance.choice(BODIES).format(*words)}\n".encode()
+        code = "".join(f"{words[1]}_setting_{line} = {number}\n" for line in range(20)).encode()
+        file = chance.randrange(FILES)
+        stream += b"commit refs/heads/main\ncommitter Test <test@example.org> %d +0000\n" % (1_600_000_000 + number)
+        stream += b"data %d\n%s\nM 644 inline src/%d/%d.py\n" % (len(message), message, file % 20, file)
+        stream += b"data %d\n%s\n" % (len(code), code)
+    subprocess.run(["git", "init", "-q", "-b", "main", repo], check=True)
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=repo, input=bytes(stream), check=True)
+    subprocess.run(["git", "reset", "-q", "--hard"], cwd=repo, check=True)
 
 
 def objects(hashes: list[str]) -> Iterator[dict[str, Any]]:
