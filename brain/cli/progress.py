@@ -4,14 +4,26 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+CHOOSING = "Checking the best against today's code"  # what `learn` does after reading
+
 
 @contextmanager
-def bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function to call with how many are done, and of how many."""
+def bar(label: str, then: str = "") -> Iterator[Callable[[int, int], None]]:
+    """Gives a function to call with how many are done, and of how many. `then` names the work that follows them."""
+    if not sys.stderr.isatty():
+        yield lambda _done, _total: None
+        return
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+    from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
-    columns = (label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as shown:
-        task = shown.add_task(label, total=None)
-        yield lambda done, total: shown.update(task, completed=done, total=total)
+    columns = ("{task.description}", BarColumn(), "{task.fields[count]}", TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as shown:
+        counted = shown.add_task(label, total=None, count="")
+        following = shown.add_task(then, total=None, count="", visible=False)
+
+        def advance(done: int, total: int) -> None:
+            moved_on = bool(then) and done == total
+            shown.update(counted, completed=done, total=total, count=f"{done:,} of {total:,}", visible=not moved_on)
+            shown.update(following, visible=moved_on)
+
+        yield advance

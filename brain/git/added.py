@@ -4,11 +4,12 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from brain.git import patches
 from brain.git.repo import Repo
-from brain.git.streams import PLAIN, stream
 
 MAX_FILES = 40  # of one commit; one with more is a sweep, whose other files say nothing about its lesson
 _MAX_LINES = 3000  # of one commit
+_MAX_TEXT = 10_000  # bytes of one file's patch
 SHORTEST = 16  # bytes; a shorter line could have been written by any commit
 
 
@@ -23,22 +24,25 @@ def checksum(line: bytes) -> int:
 
 def by(repo: Repo, hashes: Iterable[str]) -> Iterator[tuple[str, Added]]:
     """Each of these commits that git has, with what it added. Raises `GitFailed` if a partial clone lacks a diff."""
-    known = sorted(repo.existing(hashes))
-    if not known:
-        return
-    shape = ("--format=%x01%H", "--patch", "--unified=0", "--find-renames", "--src-prefix=a/", "--dst-prefix=b/")
-    which = ("--no-walk=unsorted", "--stdin", "--diff-merges=first-parent", "--submodule=short")
-    with stream(repo, "log", *PLAIN, *shape, *which, stdin="\n".join(known) + "\n") as out:
-        commit, added = "", Added([], [])
-        for line in out:
-            if line.startswith(b"\x01"):
-                if commit:
-                    yield commit, added
-                commit, added = line[1:].strip().decode(), Added([], [])
-            elif line.startswith(b"+++ b/"):
-                if len(added.files) < MAX_FILES:
-                    added.files.append(line[6:].rstrip(b"\t\n").decode(errors="replace"))
-            elif line.startswith(b"+") and len(added.lines) < _MAX_LINES and len(line[1:].strip()) >= SHORTEST:
-                added.lines.append(checksum(line[1:]))
-    if commit:
-        yield commit, added
+    for commit, lines in patches.lines_of(repo, sorted(repo.existing(hashes))):
+        yield commit, in_patch(lines)
+
+
+def in_patch(lines: Iterable[bytes]) -> Added:
+    added = Added([], [])
+    for line in lines:
+        if line.startswith(b"+++ b/"):
+            if len(added.files) < MAX_FILES:
+                added.files.append(line[6:].rstrip(b"\t\n").decode(errors="replace"))
+        elif line.startswith(b"+") and len(added.lines) < _MAX_LINES and len(line[1:].strip()) >= SHORTEST:
+            added.lines.append(checksum(line[1:]))
+    return added
+
+
+def texts_in(patch: bytes) -> dict[str, str]:
+    """The start of what a patch adds to each file."""
+    texts = {}
+    for part in patch.split(b"\n+++ b/")[1 : MAX_FILES + 1]:
+        path, *lines = part[:_MAX_TEXT].decode(errors="replace").split("\n")
+        texts[path.rstrip("\t")] = "\n".join(line[1:] for line in lines if line.startswith("+"))
+    return texts

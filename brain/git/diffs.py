@@ -10,12 +10,12 @@ from unidiff.errors import UnidiffParseError
 from unidiff.patch import PatchSet
 
 from brain.git.commits import Commit, resolve
+from brain.git.patches import MAX_DIFF, SHAPE, Patch
 from brain.git.process import GitFailed
 from brain.git.repo import Repo
 from brain.git.streams import PLAIN, stream
 from brain.model.errors import BrainError
 
-MAX_DIFF = 2_000_000  # bytes read of one commit's diff; the files beyond that are left out
 MAX_CHECKED = 20_000_000  # bytes of a diff that `difference` reads; a larger one is an error
 
 
@@ -46,13 +46,10 @@ def with_lines(repo: Repo, hashes: Sequence[str], pattern: str) -> set[str]:
 
 def changes(repo: Repo, commit: Commit, pattern: str = "") -> list[FileChange]:
     """What a commit added and removed, in all its files or those with a matching line. It stops at `MAX_DIFF`."""
-    shape = ("--format=", "--patch", "--unified=0", "--find-renames", "--src-prefix=a/", "--dst-prefix=b/")
-    which = ("--no-walk", "--diff-merges=first-parent", "--submodule=short", *_touching(pattern), commit.hash, "--")
-    with stream(repo, "log", *PLAIN, *shape, *which) as out:
+    which = ("--no-walk", "--format=", *_touching(pattern), commit.hash, "--")
+    with stream(repo, "log", *PLAIN, *SHAPE, *which) as out:
         patch = out.read(MAX_DIFF)
-    if len(patch) == MAX_DIFF:  # the last file was cut short, and would not parse
-        patch = patch[: patch.rfind(b"\ndiff --git ") + 1]
-    return _parsed(patch)
+    return parsed(Patch.cut(patch).text)
 
 
 def difference(
@@ -104,12 +101,12 @@ def _diff(repo: Repo, *what: str) -> list[FileChange]:
         patch = out.read(MAX_CHECKED + 1)
     if len(patch) > MAX_CHECKED:
         raise BrainError(f"The change is larger than {MAX_CHECKED // 10**6} MB.", "Look at a part of it at a time.")
-    return _parsed(patch)
+    return parsed(patch)
 
 
-def _parsed(patch: bytes) -> list[FileChange]:
+def parsed(patch: bytes) -> list[FileChange]:
     try:
-        parsed = PatchSet(line + "\n" for line in patch.decode(errors="replace").split("\n")[:-1])
+        files = PatchSet(line + "\n" for line in patch.decode(errors="replace").split("\n")[:-1])
     except UnidiffParseError:
         return []
     return [
@@ -120,5 +117,5 @@ def _parsed(patch: bytes) -> list[FileChange]:
             [(hunk.target_start, hunk.target_start + max(hunk.target_length - 1, 0)) for hunk in file],
             file.is_binary_file,
         )
-        for file in parsed
+        for file in files
     ]

@@ -100,11 +100,12 @@ class Repo:
         which = [] if merges else ["--no-merges"]
         return self.run("rev-list", *which, "--stdin", "HEAD", "--", stdin=stops).split() if stops else []
 
-    def lines_matching(self, pattern: str) -> list[tuple[str, int]]:
-        """The file and line number of each match in HEAD's text files."""
-        out = self.ask("grep", "-z", "-n", "-I", "-i", "-E", "--no-color", "--no-column", "-e", pattern, "HEAD", "--")
+    def lines_with(self, words: Iterable[str]) -> list[tuple[str, str]]:
+        """The file and the text of each line in HEAD that has one of the words, in whatever case."""
+        wanted = (f"-e{word}" for word in words)
+        out = self.ask("grep", "-z", "-n", "-I", "-i", "-F", "--no-color", "--no-column", *wanted, "HEAD", "--")
         found = (line.split("\0") for line in (out or "").split("\n"))
-        return [(parts[0].removeprefix("HEAD:"), int(parts[1])) for parts in found if len(parts) > 2]
+        return [(parts[0].removeprefix("HEAD:"), parts[2]) for parts in found if len(parts) > 2]
 
     def blame(self, path: str, revision: str | None = None) -> list[tuple[str, int] | None]:
         """For each line of a file, the commit that wrote it and when; None for a line that is not committed."""

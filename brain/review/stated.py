@@ -26,7 +26,8 @@ _MAX_FILE = 2_000_000  # bytes read of one file
 _MAX_COMMITS = 3  # of one candidate
 _MAX_CHANGE_LOGS = 12
 _SMALL_FOLDER = 30  # files; in a larger folder, a search is slow and some comment matches by chance
-_KEPT = 200  # files whose passages stay in memory, for `learn`, which asks several times
+_RETOLD = 3  # stems of a lesson, from which what its commit wrote may retell it
+_KEPT = 60  # files whose passages stay in memory, for `learn`, which asks several times
 
 _NOT_READ = re.compile(
     rf"^{re.escape(FOLDER)}/|(?:^|/)(?:vendor|node_modules|__snapshots__|testdata|fixtures)/"
@@ -65,6 +66,26 @@ class Finder:
             stated = Statement(reading.path, reading.line, reading.words) if reading.words else None
             measured.append((replace(candidate, stated=stated), min(1.0, reading.strength)))
         return measured
+
+    def is_stated_by_commit(self, candidate: Candidate, wrote: added.Added, texts: dict[str, str]) -> bool:
+        """Whether a file states a commit's lesson, of those to which the commit added some of its words.
+
+        That is where most stated lessons are, so this spares `marked` most of its search. `texts` are what it added.
+        """
+        entry = candidate.entry
+        claim = Claim.of(entry.title, entry.body, set(wrote.lines), ruled_out=entry.state == "rejected")
+        shared = {}
+        for path in wrote.files:
+            if path in self._tree.tracked and self._tree.today(path):
+                said = " ".join(passage.text for passage in passages.of(path, texts.get(path, ""))).casefold()
+                shared[path] = sum(stem in said for stem in claim.stems)
+        likely = sorted((path for path in shared if shared[path] >= _RETOLD), key=lambda path: -shared[path])
+        return _is_a_lesson(candidate) and any(self._prose(path).closest(claim).words for path in likely)
+
+    def remember(self, commits: dict[str, added.Added]) -> None:
+        """Take what commits added from a caller that has read their diffs."""
+        with Statements(self._places) as store:
+            store.add_commits(commits)
 
     def _readings(self, store: Statements, lessons: dict[str, Candidate]) -> list[Reading]:
         """What each lesson's files say of it."""

@@ -18,10 +18,11 @@ from corpus import by_repository
 from sklearn.linear_model import Ridge
 from train import FOLDS, Table
 
-from brain.capture.commits import history, unseen
+from brain.capture.commits import scan, unseen
+from brain.capture.commits.standing import Examiner, Standing
+from brain.capture.second_process import SecondProcess
 from brain.git import commits
 from brain.git.repo import Repo
-from brain.review.stated import Finder
 from brain.store.places import Places
 from brain.store.read_commits import ReadCommits
 
@@ -33,7 +34,7 @@ BEST = 0.07  # the share of each repository's lessons that the check reports on
 
 class Example(NamedTuple):
     repo: str
-    standing: history.Standing
+    standing: Standing
     grade: int
 
 
@@ -47,11 +48,13 @@ def examples_of(clone: Path, name: str, rows: list[list[str]]) -> list[Example]:
     grades = {(one.hash, "ruled out" in label): int(label[1]) for one, label in zip(graded, labels, strict=True)}
     hashes = [hash_ for hash_, _ in grades]
     places = Places(repo)
-    with ReadCommits(places) as store:
-        history.scan(repo, hashes, store, lambda *_: None)
-        chooser = history.Chooser(repo, commits.history(repo, None, []), store.worthwhile())
-    first: dict[tuple[str, bool], history.Standing] = {}
-    for one in chooser.standing(hashes, Finder(places)):
+    with ReadCommits(places) as store, SecondProcess() as second:
+        scan.scan(repo, hashes, store, lambda *_: None, second)
+        reverts = [row for row in store.worthwhile() if row.undoes]
+    examiner = Examiner(places, commits.history(repo, None, []), reverts)
+    found = examiner.examined({hash_: [] for hash_ in hashes}, skip_stated=False)
+    first: dict[tuple[str, bool], Standing] = {}
+    for one in examiner.measured([one for one in found if isinstance(one, Standing)]):
         first.setdefault((one.candidate.commits[0], one.candidate.entry.state == "rejected"), one)
     return [Example(name, first[key], grade) for key, grade in grades.items() if key in first]
 

@@ -5,7 +5,8 @@ from samples import CHOICE, QUIRK
 from sandbox import POOL, TIMES, titles
 
 from brain import api
-from brain.capture.commits import history
+from brain.capture.commits import scan
+from brain.capture.learn import from_history
 
 LINES = "".join(f"a_distinctive_line_{n} = {n}\n" for n in range(6))
 
@@ -91,7 +92,7 @@ def test_it_finds_marked_comments_that_are_still_there(repo):
 
 
 def test_it_resumes_after_an_interruption(repo, monkeypatch):
-    monkeypatch.setattr(history, "_BATCH", 2)
+    monkeypatch.setattr(scan, "_BATCH", 2)
     for message in (POOL, "One", "Two", TIMES):
         repo.commit(message)
 
@@ -105,6 +106,30 @@ def test_it_resumes_after_an_interruption(repo, monkeypatch):
     assert result["commits"] == 6
     assert result["read"] == 2
     assert len(result["candidates"]) == 2
+
+
+def test_a_second_process_gives_the_same_lessons(repo, monkeypatch):
+    repo.commit("Add", {"a.py": "# WHY: the driver needs a flush\n"})
+    for number, message in enumerate((CHOICE, POOL, TIMES, QUIRK)):
+        repo.commit(message, {f"src/{number}.py": LINES})
+    repo.git("revert", "--no-edit", "HEAD")
+    alone = repo.clone("alone").json("learn")
+    monkeypatch.setattr(from_history, "_LONG", 1)
+    monkeypatch.setattr(scan, "_BATCH", 2)
+    assert repo.json("learn") == alone
+    assert len(alone["candidates"]) == 4
+
+
+def test_a_diff_that_git_cannot_read_costs_no_other_commit_its_own(repo):
+    repo.commit(CHOICE, {"src/jobs.py": LINES})
+    repo.commit(POOL, {"src/pool.py": "lost = True\n"})
+    lost = repo.git("rev-parse", "HEAD:src/pool.py").strip()
+    repo.commit(TIMES, {"src/times.py": LINES})
+    repo.commit("Rewrite", {f"src/{name}.py": "something = 'else'\n" for name in ("jobs", "pool", "times")})
+    (repo.root / ".git/objects" / lost[:2] / lost[2:]).unlink()  # as in a partial clone
+    result = repo.json("learn")
+    assert titles(result["candidates"]) == ["Close the pool before forking"]
+    assert result["undone"] == 2
 
 
 def test_a_shallow_clone_is_told_how_to_fetch_more(repo):

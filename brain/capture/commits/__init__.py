@@ -9,6 +9,8 @@ What is ruled out: `reverts` reads what a message says that it undoes, `mirrors`
 `alternatives` finds what a message rejects without having committed it.
 
 With memory in view: `reader` adds what a revert or an edited rule file changes, and `rewrites` follows amends and
-rebases. `hooked` does all of that for a hook's note, and `extract` for `brain extract-commit`. `history` ranks many,
-by what `unseen` makes of their words and of the `traces` that they have left in the code.
+rebases. `hooked` does all of that for a hook's note, and `extract` for `brain extract-commit`.
+
+A whole history: `scan` scores every message, `standing` checks the best against today's code, and `history` chooses
+among them, by what `unseen` makes of their words and of the `traces` that they have left.
 """

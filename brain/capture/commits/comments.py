@@ -10,6 +10,7 @@ from brain.capture.prose import wording
 from brain.capture.prose.lesson import MARKED, Lesson
 from brain.capture.prose.message import unwrap
 from brain.git.diffs import FileChange
+from brain.git.repo import Repo
 from brain.model.entry import Kind
 from brain.model.secrets import redact
 from brain.model.text import one_line, printable
@@ -52,6 +53,13 @@ class Comment:
     first: int
     last: int
     lesson: Lesson
+
+
+def files_with_markers(repo: Repo) -> list[str]:
+    """The code in HEAD that may have a marked comment. Git finds plain words five times as fast as `MARKER_LINES`."""
+    marker = re.compile(MARKER_LINES.replace("[[:space:]]", r"\s"), re.IGNORECASE)
+    lines = repo.lines_with(word + end for word in _KINDS for end in ":(")
+    return sorted({path for path, line in lines if is_code(path) and marker.search(line)})
 
 
 def is_code(path: str) -> bool:

@@ -105,19 +105,21 @@ def examine(
     *,
     read_comments: bool = True,
     anchor: bool = True,
+    former_quotes: bool = True,
     changes: Callable[[], list[FileChange]] | None = None,
     undone: list[Undone] | None = None,
     mirrored: Mapping[str, str] | None = None,
+    known: list[Lesson] | None = None,
 ) -> Finding:
     """Find what one commit proposes, without looking at memory or the queue.
 
-    `changes` supplies the commit's diff and `undone` what it undoes, for a caller that already has them.
-    `mirrored` is what `mirrors.find` gave for the whole history, if that has been asked.
+    `changes` supplies the commit's diff, `undone` what it undoes and `known` its message's lessons, for a caller that
+    already has them. `mirrored` is what `mirrors.find` gave for the whole history, if that has been asked.
     """
     changes = changes or cache(lambda: changes_of(repo, commit))
     if undone is None:
         undone = undoing.undone_by(repo, commit, mirrored)
-    reading = read_in_history(repo, commit, undone, mirrored)
+    reading = lessons.Reading(known) if known else read_in_history(repo, commit, undone, mirrored)
     if model and model.on and _worth_asking_a_model(commit, reading):
         # A model would title what is ruled out as advice ("Don't use a pool"), which turns it into its opposite.
         ours = {lesson.quote: lesson for lesson in reading.lessons if isinstance(lesson, RuledOut)}
@@ -129,6 +131,8 @@ def examine(
         new = [lesson for lesson in reading.lessons if lesson.marked and normalise(lesson.title) not in recorded]
         reading = lessons.Reading(new, f"it changes only {FOLDER}/")
     found = [_with_paths(commit, lesson, changes, undone) for lesson in reading.lessons]
+    if former_quotes:
+        found = [with_former_quotes(one, commit, lesson) for one, lesson in zip(found, reading.lessons, strict=True)]
     # A merge adds no comments of its own, and a commit without parents may be a shallow clone's whole tree.
     own_diff = len(commit.parents) == 1 or (not commit.parents and not repo.shallow())
     if read_comments and own_diff and not by_bot(commit):
@@ -200,7 +204,11 @@ def _with_paths(
     candidate = _candidate(
         commit, lesson, commit_paths.choose(commit, f"{lesson.title}\n{lesson.body}", changes, lesson.part)
     )
-    candidate = _with_check(candidate, lesson, changes)
+    return _with_check(candidate, lesson, changes)
+
+
+def with_former_quotes(candidate: Candidate, commit: Commit, lesson: Lesson) -> Candidate:
+    """With the words that the first release may have cut for the same lesson, by which its decisions are known."""
     if lesson.marked or (isinstance(lesson, RuledOut) and not lesson.reverted):
         return candidate
     return replace(candidate, former_quotes=first_release.quotes(message_of(commit), lesson.part))

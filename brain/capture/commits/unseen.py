@@ -65,6 +65,15 @@ def of_today(lesson: Lesson, promised: float, traces: Features, nearness: float,
     }
 
 
+@cache
+def best_nearness() -> float:
+    """The nearness that adds most to a lesson's chance: at an end of its range, or where its curve turns."""
+    weights = shipped()["today"]
+    slope, bend = weights["nearness"], weights["nearness squared"]
+    turn = min(1.0, max(0.0, -slope / (2 * bend))) if bend else 0.0
+    return max((0.0, turn, 1.0), key=lambda nearness: slope * nearness + bend * nearness**2)
+
+
 def chance(today: Features, weights: Weights | None = None) -> float:
     """From about 0 for a lesson that is spent or plain to see, to 1 for one that only the history tells."""
     return scorer.score((weights or shipped())["today"], today)

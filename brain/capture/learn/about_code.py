@@ -123,7 +123,7 @@ class Inquiry:
 
     def _of_path(self, is_new: Callable[[Candidate], bool]) -> Iterator[Candidate]:
         hashes = self._changes.commits
-        chooser = history.PathChooser(self.txn.repo, hashes, self._moved)
+        chooser = history.PathChooser(self.txn.places, hashes, self._moved)
         promising = [hash_ for hash_ in chooser.by_promise() if not self._is_known(hash_)]
         start = time.monotonic()
         ranked: list[Ranked] = []

@@ -1,21 +1,25 @@
 """Queueing the best lessons of a branch's commits."""
 
 from dataclasses import replace
+from functools import partial
 
 from brain.capture.commits import anchoring, commit, history
 from brain.capture.language_model import LanguageModel
 from brain.capture.learn.search import Learned, Search, undecided
 from brain.capture.pending import queue, transaction_unless
 from brain.capture.proposals import PassedOver
+from brain.capture.second_process import SecondProcess
 from brain.code import anchors
 from brain.code.whereabouts import Whereabouts
 from brain.git import commits
 from brain.model.candidate import Candidate
 from brain.model.errors import UsageError
-from brain.review import doubts, intake, stated
+from brain.review import intake
 from brain.review.screening import screen
 from brain.store.places import Places
 from brain.store.read_commits import ReadCommits
+
+_LONG = 200  # commits, from which a second process saves more time than it takes to start
 
 
 def learn(places: Places, search: Search, *, new_only: bool = False) -> Learned:
@@ -23,6 +27,11 @@ def learn(places: Places, search: Search, *, new_only: bool = False) -> Learned:
 
     `new_only` reads just the commits that arrived since setup or the last `learn`, and that no hook saw.
     """
+    with SecondProcess() as second:
+        return _learn(places, search, second, new_only=new_only)
+
+
+def _learn(places: Places, search: Search, second: SecondProcess, *, new_only: bool) -> Learned:
     since, wanted, limit, dry_run, model, progress = search
     repo = places.repo
     head = repo.head()
@@ -44,29 +53,20 @@ def learn(places: Places, search: Search, *, new_only: bool = False) -> Learned:
             arrived = set(repo.commits_since(store.tips(), merges=True))
             hashes = [hash_ for hash_ in hashes if hash_ in arrived]
             seen = set(hashes) - set(store.unread(hashes))
-        read = history.scan(repo, hashes, store, progress)  # the slow part, for which nothing is locked
-        chooser = history.Chooser(repo, hashes, store.worthwhile())
-    with transaction_unless(places, dry_run=search.dry_run) as txn, Whereabouts(places) as where:
+        if len(hashes) >= _LONG:
+            second.start()
+        chooser = history.Chooser(places, hashes, wanted, second)
+        read = chooser.read(store, progress)  # the slow part, for which nothing is locked
+    with transaction_unless(places, dry_run=search.dry_run) as txn:
         dismissed = {hash_ for c in txn.queue.standing("dismissed") if c.origin == "commit" for hash_ in c.commits}
         cited = set(txn.index.cited().values())
         # Skip the commits that have been decided on. Entries may cite abbreviated hashes, so compare at each length.
         passed = seen | dismissed
         passed |= {hash_ for length in set(map(len, cited)) for hash_ in hashes if hash_[:length] in cited}
-        is_undecided = undecided(txn)
-
-        def keep(candidate: Candidate) -> bool:
-            if not is_undecided(candidate):
-                return False
-            if undone := doubts.undone(where, candidate.entry):
-                [own] = commits.read(repo, candidate.commits[:1], files=False)
-                chooser.dropped.append((own, undone.warning))
-            return not undone
-
-        best = chooser.best(limit, wanted, keep, passed, stated.Finder(places))
+        best = chooser.best(limit, undecided(txn), passed)
         new = [c for c in best if intake.recognise(txn, screen(c)).standing == "new"]
     proposals = [_reworded(places, candidate, model) for candidate in new] if model.on else new
-    with Whereabouts(places) as where:
-        proposals = [replace(anchored_today(where, candidate), picked=True) for candidate in proposals]
+    proposals = list(second.map(partial(_picked, places), proposals))
     if repo.shallow() and not new_only:
         warnings.append("This clone is shallow: `git fetch --unshallow` gives learn the rest.")
     queued = queue(places, proposals, dry_run=dry_run).candidates
@@ -87,6 +87,11 @@ def learn(places: Places, search: Search, *, new_only: bool = False) -> Learned:
         dry_run=dry_run,
         warnings=[*warnings, *model.warnings],
     )
+
+
+def _picked(places: Places, candidate: Candidate) -> Candidate:
+    with Whereabouts(places) as where:
+        return replace(anchored_today(where, candidate), picked=True)
 
 
 def anchored_today(where: Whereabouts, candidate: Candidate) -> Candidate:

@@ -87,7 +87,7 @@ def learn(
         source = "transcripts" if transcripts else "commits"
         run = partial(api.learn, transcripts=transcripts, new=new, use_model=model)
     try:
-        with progress.bar(f"Reading {source}") as advance:
+        with progress.bar(f"Reading {source}", then=progress.CHOOSING if source == "commits" else "") as advance:
             project = api.open_project()
             result = run(project, since=since, paths=path or [], limit=limit, dry_run=dry_run, progress=advance)
     except KeyboardInterrupt:

@@ -111,7 +111,7 @@ def _command(name: str, agents: list[str], **options: str | bool | None) -> str:
 
 
 def _learn(project: "api.Project", report: "api.SetupReport") -> None:
-    with progress.bar("Reading commits") as advance:
+    with progress.bar("Reading commits", then=progress.CHOOSING) as advance:
         learned = api.learn(project, progress=advance)
     report.changes.append(
         f"proposed {counted(len(learned.candidates), 'lesson')} from {counted(learned.commits, 'commit')}"
