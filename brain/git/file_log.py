@@ -15,7 +15,7 @@ _LOG = (
     *("--format=%x00%H", "--patch", "--unified=4", "--find-renames", f"--max-count={_MAX_COMMITS}"),
     *("--no-ext-diff", "--no-textconv", "--no-color", "--no-show-signature", "--no-follow", "--ignore-missing"),
 )
-_HUNK = re.compile(rb"(?m)^@@ -(\d+)(?:,(\d+))? .*\n(?:[-+ \\].*\n)*")
+_HUNK = rb"(?m)^@@ -(\d+)(?:,(\d+))? .*\n(?:[-+ \\].*\n)*"
 
 
 class Hunk(NamedTuple):
@@ -46,7 +46,7 @@ def since(repo: Repo, commit: str, names: Sequence[str], *, merges: bool = False
         if re.fullmatch(rb"[0-9a-f]{40,64}", hash_):
             hunks = [
                 Hunk(range(int(found[1]), int(found[1]) + int(found[2] or 1)), found[0])
-                for found in _HUNK.finditer(patch)
+                for found in re.finditer(_HUNK, patch)
             ]
             yield Step(hash_.decode(), hunks)
 

@@ -19,6 +19,8 @@ TRUNKS = ("main", "master", "trunk", "develop", "dev")  # branches whose names s
 
 @dataclass(frozen=True)
 class Repo:
+    """Where a worktree and its git folders are."""
+
     root: Path
     git_dir: Path  # this worktree's
     common_dir: Path  # the clone's

@@ -34,6 +34,8 @@ COMMENTS = {
 
 @dataclass(frozen=True)
 class Answer:
+    """What an agent is told, and why."""
+
     action: Literal["start", "inject", "skip"]
     session: str
     context: str

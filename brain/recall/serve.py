@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from brain.capture.background import wake_worker
 from brain.model.errors import UsageError
 from brain.model.tool_use import ToolUse
-from brain.recall import cold, conversation, receipts, watching
+from brain.recall import conversation, receipts
 from brain.recall.asides import Aside
 from brain.recall.bundle import Layer, item
 from brain.recall.conversation import Answer
@@ -54,8 +54,12 @@ def converse(places: Places, asked: Asked, *, reset: bool = False) -> Answer:
     places = replace(for_reading(places), session=name)
     if hook_notes.waiting(places):  # a killed worker left them
         wake_worker(places)
-    watch = watching.begun(places) if asked.use else None
-    hurry = cold.to_tell(places, asked.task, asked.use) if asked.hook else None
+    watch = hurry = None
+    if asked.hook:
+        from brain.recall import cold, watching
+
+        watch = watching.begun(places) if asked.use else None
+        hurry = cold.to_tell(places, asked.task, asked.use)
     with opened(places, _VETTING_SECONDS, hurry) as (index, vetter):
         serving = _Serving(places, index, vetter, asked)
 

@@ -29,8 +29,10 @@ CREATE INDEX by_age ON conversations (asked);
 """
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Conversation:
+    """What one session has been told. Every read defines this class, so it has no methods that it does not need."""
+
     asked: int | None = None  # when it last asked, in nanoseconds; None for a new one
     seen: dict[str, list[str]] = field(default_factory=dict)  # for each entry's key: its digest, id and title
     started: int = 0  # when it was last reset

@@ -11,7 +11,7 @@ from brain.store.places import Places
 
 FORMAT_VERSION = 1
 
-_WHOLE = re.compile(r"1 (commit|rebase|merge) ([0-9a-f]{40,64}) (\S*) ((?: ?[0-9a-f]{40,64})*) end\n")
+_WHOLE = r"1 (commit|rebase|merge) ([0-9a-f]{40,64}) (\S*) ((?: ?[0-9a-f]{40,64})*) end\n"
 # A note that is still incomplete after this long will never be finished, and is removed.
 _ABANDONED_SECONDS = 3600
 
@@ -52,7 +52,7 @@ def read(places: Places) -> list[Note]:
             written = file.stat().st_mtime_ns
             if version := re.match(r"(\d{1,9}) .* end\n", text):
                 require_version(int(version[1]), FORMAT_VERSION, places.shown(file))
-            if whole := _WHOLE.fullmatch(text):
+            if whole := re.fullmatch(_WHOLE, text):
                 branch = whole[3].removeprefix("refs/heads/") if whole[3].startswith("refs/heads/") else None
                 notes.append((written, whole[1], Note(file, whole[1], whole[2], branch, whole[4].split())))
             elif time.time() - written / 1e9 > _ABANDONED_SECONDS:

@@ -43,6 +43,8 @@ def user_data() -> Path:
 
 @dataclass(frozen=True)
 class Places:
+    """The folders and files that brain uses for one worktree."""
+
     repo: Repo
     session: str = ""  # the conversation that events are attributed to
 
