@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 
 # A host gives its hook ten seconds, in which it may both check a tool call and tell what applies.
 INDEXING_SECONDS = 0.3  # so that the index gets finished even where no worker can outlive a hook
-TELLING_SECONDS = 2.5  # at the most, for an excerpt
-CHECKING_SECONDS = 4  # a refusal is worth a longer wait
+# The most for reading the files of an excerpt. Only a slow disk or a busy machine needs so long.
+TELLING_SECONDS = 3
+CHECKING_SECONDS = 5  # a refusal is worth a longer wait
 MOST_FILES = 200
 
 # How the name and the frontmatter of a file show that it may be of each sort.

@@ -18,6 +18,7 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from brain.model.encoding import decode
+from brain.model.entry import SCOPES
 from brain.model.errors import BrainError
 from brain.model.paths import with_folders
 from brain.model.text import repair
@@ -27,10 +28,12 @@ from brain.store.cache import transaction
 from brain.store.index_rows import Place, Seen
 from brain.store.places import Places
 
+PARSING_SECONDS = 1.5
 _MAX_WORDS = 24  # of a text, that are searched for
 _MAX_PATHS = 20
 _FIRST_ROW = 2**40
 _RULE = re.compile(r"\n-{3,}[ \t]*\n")  # closes the frontmatter
+_NOT_IN_ID = re.compile(r"[^\w-]+")
 _ID_KEY = re.compile(r"id\b(?<!\wid)")
 _PLAIN_ID = re.compile(r'\nid: "?([\w-]+)"?\n(?=\w|\Z)')
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|U(000[0-9a-fA-F]{5})|(\n[ \t]*)|.)")
@@ -42,13 +45,13 @@ class Concern(NamedTuple):
     fields: Sequence[str]  # a regular expression for each sort of file that it needs, to find in `name\nfrontmatter`
     paths: Sequence[str]
     text: str
-    seconds: float  # for reading and parsing
+    seconds: float  # for reading all the files
     most: int | None  # files that are parsed. With None, all those with the fields or on the paths are, and no others.
 
 
 class _Skimmed(NamedTuple):
     place: Place
-    changed: int
+    seen: Seen
     field: int | None  # the first of the concern's that it has
     nearness: int  # to the concern's paths
     words: list[str]  # those of the concern's that it has
@@ -58,10 +61,14 @@ def fill(db: sqlite3.Connection, places: Places, concern: Concern) -> bool:
     """Write an excerpt into an empty index. Returns whether that turned out to hold every file."""
     deadline = time.monotonic() + concern.seconds
     skimmer = _Skimmer(concern)
+    folders = {scope: str(places.entries(scope)) for scope in SCOPES}
     for place, status in entry_files.every(places):
         if time.monotonic() > deadline:  # any file that is left may supersede any other, so none can be served
             return False
-        skimmer.take(place, status.st_mtime_ns, _text(places, place, status))
+        skimmer.take(
+            place, Seen("", status.st_mtime_ns, status.st_size), _text(f"{folders[place[0]]}/{place[1]}", status)
+        )
+    deadline = time.monotonic() + PARSING_SECONDS
     # An excerpt may replace the index in the middle of an answer, so no row of that may mean an entry here.
     db.execute("INSERT INTO files (row) VALUES (?)", [_FIRST_ROW])
     done: set[Place] = set()
@@ -75,7 +82,7 @@ def fill(db: sqlite3.Connection, places: Places, concern: Concern) -> bool:
                 for one in (one for one in todo if one.place not in done):  # the list grows
                     if time.monotonic() > deadline:
                         raise TimeoutError
-                    index_rows.reread(db, places, one.place, Seen("", one.changed), None, None, said)
+                    index_rows.reread(db, places, one.place, one.seen, None, None, said)
                     done.add(one.place)
                     todo += skimmer.naming.pop(_key_of(db, one.place), [])
     with transaction(db):
@@ -85,12 +92,12 @@ def fill(db: sqlite3.Connection, places: Places, concern: Concern) -> bool:
     return len(done) == len(skimmer.files)
 
 
-def _text(places: Places, place: Place, status: os.stat_result) -> str:
+def _text(path: str, status: os.stat_result) -> str:
     """Empty for a file that is broken, and so bears on no other."""
     if not stat.S_ISREG(status.st_mode) or status.st_size > entry_files.MAX_BYTES:
         return ""
     try:
-        with open(f"{places.entries(place[0])}/{place[1]}", "rb", buffering=0) as file:
+        with open(path, "rb", buffering=0) as file:
             return decode(file.read(), "it")
     except (OSError, BrainError):
         return ""
@@ -111,14 +118,14 @@ class _Skimmer:
         self._words = list(dict.fromkeys(map(stem, content_words(concern.text[:4000]))))[:_MAX_WORDS]
         self._paths = [re.compile(pattern) for pattern in _path_patterns(concern.paths[:_MAX_PATHS]) if pattern]
 
-    def take(self, place: Place, changed: int, text: str) -> None:
+    def take(self, place: Place, seen: Seen, text: str) -> None:
         header = _RULE.split(text.lstrip(), maxsplit=1)[0] + "\n"
         if "\\" in header:  # between double quotes, YAML can spell any word with escapes
             header += _ESCAPE.sub(_unescaped, header)
         named, lowered = f"{place[1]}\n{header}", text.lower()
         file = _Skimmed(
             place,
-            changed,
+            seen,
             field=next((number for number, field in enumerate(self._fields) if field.search(named)), None),
             nearness=next((len(self._paths) - n for n, path in enumerate(self._paths) if path.search(header)), 0),
             words=[word for word in self._words if word in lowered],
@@ -139,7 +146,7 @@ def _keys_named(name: str, header: str) -> set[str]:
     ids = _PLAIN_ID.findall(header)
     if "supersedes" in header or len(ids) != len(_ID_KEY.findall(header)):
         ids = re.findall(r"[\w-]+", header)
-    own_stem = re.sub(r"[^\w-]+", "-", repair(posixpath.basename(name)[: -len(".md")]))
+    own_stem = _NOT_IN_ID.sub("-", repair(name.rpartition("/")[2][: -len(".md")]))
     return {one.casefold() for one in [own_stem, *ids]}
 
 

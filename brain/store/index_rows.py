@@ -23,6 +23,7 @@ Place = tuple[Scope, str]  # a file's scope, and its name in that scope's folder
 class Seen(NamedTuple):
     stamp: str
     changed: int
+    size: int
 
 
 class _File(NamedTuple):

@@ -10,6 +10,7 @@ import sqlite3
 import time
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from operator import attrgetter
 
 from brain.model.dates import DAY
@@ -19,8 +20,12 @@ from brain.store.cache import Cache, is_busy, transaction
 from brain.store.index_schema import SCHEMA, VERSION
 from brain.store.places import Places
 
-BATCH = 100  # files that are parsed in one transaction
-_ONLY_READ = 1 / 20  # what counts towards that for a file whose content we have already
+# Work is counted in ordinary files to parse.
+BATCH = 100  # in one transaction
+LAST_STRETCH = 300  # a hook does so much rather than stop, as answering without the index would take as long
+_ORDINARY_BYTES = 4000
+_ONLY_READING = 0.05  # a file whose content we have already
+_FORGETTING = 0.2
 _WORKER_WAITS = 2  # seconds, for another process to stop writing
 _WORKER_PAUSES = 0.01  # seconds, between two batches
 # The stamp of a file that changed too recently for its status to be trusted. Its bytes are compared instead.
@@ -36,10 +41,10 @@ class Unfinished(Exception):
         self.is_attended = is_attended  # another process is at work on it
 
 
-def refresh(db: sqlite3.Connection, places: Places, go_on: Callable[[], bool] = lambda: True) -> None:
+def refresh(db: sqlite3.Connection, places: Places, go_on: Callable[[float], bool] = lambda _left: True) -> None:
     """Index the files that have changed. If none has, this only lists the folders and writes nothing.
 
-    `go_on` is asked after each batch. If it says no, this raises `Unfinished`.
+    `go_on` is asked after each batch, with the most work that can be left. If it says no, this raises `Unfinished`.
     """
     while not _is_current(db, places):
         with transaction(db):
@@ -52,7 +57,7 @@ def refresh_until(db: sqlite3.Connection, places: Places, deadline: float) -> No
     try:
         if not is_whole(db) and _is_being_written(db):
             raise Unfinished(is_attended=True)
-        refresh(db, places, lambda: time.monotonic() < deadline)
+        refresh(db, places, lambda left: left <= LAST_STRETCH or time.monotonic() < deadline)
     except sqlite3.OperationalError as error:
         if is_busy(error):
             raise Unfinished(is_attended=True) from None
@@ -62,12 +67,18 @@ def refresh_until(db: sqlite3.Connection, places: Places, deadline: float) -> No
 def finish(places: Places) -> None:
     """`refresh` for the worker. It runs at a low priority, so it leaves the work to any process that comes to wait."""
 
-    def pause() -> bool:
+    took_long = True
+
+    def pause(_left: float) -> bool:
+        nonlocal took_long
+        took_long = True
         time.sleep(_WORKER_PAUSES)
         return True
 
     def on_open(db: sqlite3.Connection) -> None:
-        if is_on_disk(db):
+        nonlocal took_long
+        while took_long and is_on_disk(db):  # files may have changed meanwhile, and hooks left those to us too
+            took_long = False
             refresh(db, places, pause)
 
     with closing(Cache(places.index, SCHEMA, VERSION, on_open, patience=_WORKER_WAITS)) as cache:
@@ -100,14 +111,14 @@ def _is_current(db: sqlite3.Connection, places: Places) -> bool:
     return bool(known and known[0] and known[0] == _signature(_scan(places)))
 
 
-def _update(db: sqlite3.Connection, places: Places, go_on: Callable[[], bool]) -> bool:
+def _update(db: sqlite3.Connection, places: Places, go_on: Callable[[float], bool]) -> bool:
     """Returns False if another process wrote between two batches. What is left to do must then be worked out again."""
     from brain.store import index_rows
 
     now = time.time_ns()
     scanned = _scan(places)  # again, so that a slow process cannot put back what a quicker one has replaced
     found = {
-        (scope, below + name): index_rows.Seen(stamps.of(stat, now), stat.st_mtime_ns)
+        (scope, below + name): index_rows.Seen(stamps.of(stat, now), stat.st_mtime_ns, stat.st_size)
         for scope in SCOPES
         for below, names, stats in scanned[scope]
         for name, stat in zip(names, stats, strict=True)
@@ -116,24 +127,28 @@ def _update(db: sqlite3.Connection, places: Places, go_on: Callable[[], bool]) -
         _keep_history(db, now)
     rows = db.execute("SELECT scope, name, row, stamp, digest FROM files")
     indexed = {(scope, os.fsdecode(name)): rest for scope, name, *rest in rows}
-    altered = not is_whole(db)
-    for place in indexed.keys() - found.keys():
-        index_rows.forget(db, indexed[place][0])
-        altered = True
-    said: set[str] = set()
-    done = 0.0
+    todo = dict.fromkeys(indexed.keys() - found.keys(), _FORGETTING)  # the most work that each file can be
     for place, seen in found.items():
-        row, stamp, digest = indexed.get(place, (None, None, None))
-        if seen.stamp != _UNPROVEN and seen.stamp == stamp:
-            continue
-        if done >= BATCH:
+        if seen.stamp == _UNPROVEN or place not in indexed or seen.stamp != indexed[place][1]:
+            todo[place] = max(1, seen.size / _ORDINARY_BYTES)
+    altered = not is_whole(db)
+    said: set[str] = set()
+    in_batch, left = 0.0, sum(todo.values())
+    for place, work in todo.items():
+        if in_batch >= BATCH:
             index_rows.add_spellings(db, said)
-            if not _next_batch(db, go_on, altered=altered):
+            if not _next_batch(db, partial(go_on, left), altered=altered):
                 return False
-            said, done = set(), 0
-        is_new = index_rows.reread(db, places, place, seen, row, digest, said)
-        altered |= is_new
-        done += 1 if is_new else _ONLY_READ
+            said, in_batch = set(), 0
+        row, _, digest = indexed.get(place, (None, None, None))
+        if place in found:
+            has_changed = index_rows.reread(db, places, place, found[place], row, digest, said)
+        else:
+            index_rows.forget(db, indexed[place][0])
+            has_changed = True
+        altered |= has_changed
+        in_batch += work if has_changed else _ONLY_READING
+        left -= work
     if altered:
         index_rows.add_spellings(db, said)
         index_rows.settle_statuses(db, places)

@@ -10,7 +10,7 @@ from sandbox import hook
 
 from brain import api
 from brain.recall import cold
-from brain.store import entry_files, index_sync, stamps
+from brain.store import entry_files, index_excerpt, index_sync, stamps
 from brain.store.index import Index
 
 FILLERS = 40
@@ -22,10 +22,12 @@ def woken(monkeypatch):
     """Hooks get one batch of two files and an excerpt of six. Returns the jobs for which they start no worker."""
     jobs = []
     monkeypatch.setattr(index_sync, "BATCH", 2)
+    monkeypatch.setattr(index_sync, "LAST_STRETCH", 0)
     monkeypatch.setattr(cold, "INDEXING_SECONDS", 0)
     monkeypatch.setattr(cold, "MOST_FILES", 6)
     monkeypatch.setattr(cold, "TELLING_SECONDS", 600)
     monkeypatch.setattr(cold, "CHECKING_SECONDS", 600)
+    monkeypatch.setattr(index_excerpt, "PARSING_SECONDS", 600)
     monkeypatch.setattr(cold, "wake_worker", lambda _places, job: jobs.append(job))
     monkeypatch.setattr(stamps, "_SETTLED_NS", 0)
     return jobs
@@ -82,12 +84,13 @@ def test_cold_hooks_tell_what_matters_to_each_and_a_real_worker_finishes(large, 
 
 
 def test_hooks_finish_it_where_no_worker_survives(large, monkeypatch):
-    monkeypatch.setattr(index_sync, "BATCH", 15)
+    monkeypatch.setattr(index_sync, "BATCH", 10)
+    monkeypatch.setattr(index_sync, "LAST_STRETCH", 15)
     progress = []
     for _ in range(3):
         large.hook("SessionStart")
         progress.append(indexed(large))
-    assert progress == [15, 30, FILLERS + 3]
+    assert progress == [10, 20, FILLERS + 3]
     assert is_whole(large)
 
 
@@ -100,8 +103,21 @@ def test_a_hook_leaves_it_to_the_process_that_is_at_work(large, woken):
     assert indexed(large) == 2
 
 
-def test_what_a_cold_start_had_no_time_for_comes_with_the_next_hook(large, monkeypatch):
-    monkeypatch.setattr(cold, "TELLING_SECONDS", -1)
+def test_the_worker_also_takes_the_files_that_come_while_it_works(large, monkeypatch):
+    parse = entry_files.parse
+    monkeypatch.setattr(entry_files, "parse", lambda *args: write_once(large) or parse(*args))
+    api.finish_index(api.open_project(large.root))
+    assert indexed(large) == FILLERS + 4
+
+
+def write_once(repo):
+    if not (repo.root / ".brain/gotchas/late.md").exists():
+        repo.entry("late", "It came late")
+
+
+@pytest.mark.parametrize("limit", [(cold, "TELLING_SECONDS"), (index_excerpt, "PARSING_SECONDS")])
+def test_what_a_cold_start_had_no_time_for_comes_with_the_next_hook(large, monkeypatch, limit):
+    monkeypatch.setattr(*limit, -1)
     assert large.hook("SessionStart") == ""
     api.finish_index(api.open_project(large.root))
     assert "[rule]" in large.hook("PreToolUse", tool_name="Bash", tool_input={"command": "ls"})
@@ -143,6 +159,17 @@ def test_a_checkout_that_changes_every_file_retires_nothing_and_serves_no_old_te
         assert len(opened_before.served()) == FILLERS + 3
         assert len(opened_before.before(0)) >= FILLERS + 2
     assert "skips an hour" in large.hook("PreToolUse", **READ_POOL)
+
+
+def test_a_checkout_that_removes_most_files_is_caught_up_with_in_batches_too(large, woken):
+    large.listed()
+    for file in (large.root / ".brain/gotchas").iterdir():
+        file.unlink()
+    told = large.hook("PreToolUse", **READ_POOL)
+    assert "[rule]" in told
+    assert "[onfile]" not in told
+    assert woken == ["--index"]
+    assert large.listed() == ["Write in the imperative"]
 
 
 def test_an_index_of_another_version_is_replaced_in_the_same_way(large, woken):
@@ -190,9 +217,9 @@ def test_two_processes_that_take_turns_parse_no_file_twice(large, monkeypatch):
     large.hook("SessionStart")
     parsed.clear()
 
-    def let_another_do_a_batch():
+    def let_another_do_a_batch(_left):
         with database(large) as other, suppress(index_sync.Unfinished):
-            index_sync.refresh(other, places, lambda: False)
+            index_sync.refresh(other, places, lambda _left: False)
         return True
 
     with database(large) as db:
