@@ -95,6 +95,7 @@ from ._history import (
     history as history,
     journal as journal,
 )
+from ._live_queue import LiveQueue as LiveQueue
 from ._plans import (
     Board as Board,
     PlanList as PlanList,

@@ -25,6 +25,8 @@ class Project:
     """A worktree. It holds nothing open and remembers nothing, so it can be kept, and shared between threads."""
 
     places: Places
+    # Set by `LiveQueue`, which follows commits and assesses candidates itself, so that each decision need not.
+    in_review: bool = False
 
     @property
     def root(self) -> Path:

@@ -34,6 +34,7 @@ from brain.review import (
     rewording,
     safety,
     search as _search,
+    unreviewed,
 )
 from brain.review.choices import Chosen as Chosen
 from brain.review.decisions import Undone as Undone
@@ -52,29 +53,38 @@ def review(
     dismissed: bool = False,
     all_branches: bool = False,
     explain: bool = True,
+    brief: bool = False,
 ) -> Review:
     """List the candidates that wait on this branch, each with why it is or isn't safe, or the `dismissed` ones.
 
-    All are listed. Those that a short review leaves out come last, and `folded` says why.
+    All are listed. Those that a short review leaves out come last, and `folded` says why. `brief` is quicker for a
+    long queue: of most of those it tells only whether they are safe, with one concern and no look-alikes.
     With `explain`, an empty queue comes with the reason, for which the last commit is read.
     """
-    with pending.reading(project.places) as txn:
+    with pending.reading(project.places, remind=dismissed) as txn:
         if dismissed:
             newest_first = queue.matching(project.places, txn.queue.standing("dismissed")[::-1], kind, source)
             return Review(queue.with_relatives(txn, newest_first, []))
-        still_true.refresh(txn)
-        found = queue.listing(txn, kind, source, all_branches=all_branches)
-        coming = [candidate.entry for candidate in found.candidates if candidate.folded in (None, "later")]
-        found.warnings.extend(always.warnings(txn.index, txn.settings.budget, coming))
-        if txn.is_copy and hook_notes.waiting(project.places):
-            found.warnings.append("The latest commits are not captured yet: the queue is busy, or read-only here.")
-            return found
-        # An empty list needs no explanation where a filter has emptied it.
-        if explain and not found.candidates and not branches.waiting(txn)[0]:
-            from brain.capture.commits import extract  # slow to import, and only an empty queue needs it
+        return listed(txn, kind, source, all_branches=all_branches, explain=explain, brief=brief)[0]
 
-            return replace(found, why_empty=extract.why_nothing_waits(txn))
-        return found
+
+def listed(
+    txn: Transaction, kind: str | None, source: str | None, *, all_branches: bool, explain: bool, brief: bool
+) -> tuple[Review, safety.Assessor]:
+    """The work of `review`, which `LiveQueue` shares. It brings the reminder up to date itself."""
+    still_true.ask(txn)
+    found, assessor = queue.listing(txn, kind, source, all_branches=all_branches, brief=brief)
+    pending.update_reminder(txn, None if kind or source or all_branches else found.candidates)
+    coming = [candidate.entry for candidate in found.candidates if candidate.folded in (None, "later")]
+    found.warnings.extend(always.warnings(txn.index, txn.settings.budget, coming))
+    if txn.is_copy and hook_notes.waiting(txn.places):
+        found.warnings.append("The latest commits are not captured yet: the queue is busy, or read-only here.")
+    # An empty list needs no explanation where a filter has emptied it.
+    elif explain and not found.candidates and not branches.waiting(txn)[0]:
+        from brain.capture.commits import extract  # slow to import, and only an empty queue needs it
+
+        found = replace(found, why_empty=extract.why_nothing_waits(txn))
+    return found, assessor
 
 
 def find_candidates(project: Project, *, kind: str | None = None, path: str = "", query: str = "") -> list[Candidate]:
@@ -205,13 +215,14 @@ def dismiss(
 def revise(project: Project, id_: str, entry: Entry) -> Candidate:
     """Change what a waiting candidate would write. It keeps its id and its source."""
     with transaction(project) as txn:
-        return queue.revise(txn, id_, entry)
+        return queue.assessed(txn, queue.revise(txn, id_, entry))
 
 
 def revise_shown(project: Project, shown: Candidate, entry: Entry) -> Retouch:
     """Like `revise`, but it changes only the fields in which `entry` differs from `shown`, and can be taken back."""
     with transaction(project) as txn:
-        return retouching.revise(txn, shown, entry)
+        retouch = retouching.revise(txn, shown, entry)
+        return retouch if project.in_review else replace(retouch, candidate=queue.assessed(txn, retouch.candidate))
 
 
 def restore_shown(project: Project, shown: Candidate) -> Retouch:
@@ -228,7 +239,8 @@ def undo_retouch(project: Project, retouch: Retouch) -> None:
 
 def always_warnings(project: Project, proposed: Iterable[Entry] = ()) -> list[str]:
     """A warning if the `always` rules outgrow their share of the budget, or would with the `proposed` entries."""
-    with pending.reading(project.places) as txn:
+    project.places.check()
+    with unreviewed.reading(project.places) as txn:
         return always.warnings(txn.index, txn.settings.budget, list(proposed))
 
 

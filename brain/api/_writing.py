@@ -9,7 +9,7 @@ from brain.capture import pending
 from brain.model.errors import BrainError
 from brain.recall import always
 from brain.review.gate import Promotion
-from brain.review.transaction import Transaction
+from brain.review.transaction import Transaction, open_transaction
 from brain.store import config
 from brain.store.places import Places
 
@@ -30,7 +30,8 @@ C = TypeVar("C", bound=Change)
 
 def transaction(project: Project) -> AbstractContextManager[Transaction]:
     """Open a transaction for work on the queue that changes no file in `.brain/`."""
-    return pending.transaction(project.places)
+    places = project.places
+    return open_transaction(places, config.load(places)) if project.in_review else pending.transaction(places)
 
 
 def write(project: Project, change: Callable[[Transaction], C]) -> C:

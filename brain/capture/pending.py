@@ -20,8 +20,8 @@ from brain.store.queue_db import STATE, is_free_soon
 
 
 @contextmanager
-def transaction(places: Places) -> Iterator[Transaction]:
-    """Take the write lock, and first capture every noted commit. At the end, bring the daily reminder up to date."""
+def transaction(places: Places, *, remind: bool = True) -> Iterator[Transaction]:
+    """Take the write lock, and first capture every noted commit. At the end, `update_reminder` unless told not to."""
     places.check()
     with open_transaction(places, config.load(places)) as txn:
         registry.note(txn.repo.main_root)
@@ -31,18 +31,30 @@ def transaction(places: Places) -> Iterator[Transaction]:
         if noted or read_again:
             promote_automatically(txn)
         yield txn
-        with suppress(BrainError, OSError):  # the work is done; a reminder is not worth failing it
-            if reminders.is_due(places):
-                waiting = branches.waiting(txn)[0] if txn.settings.remind else []
-                reminders.remind(places, folding.worth_a_reminder(places, waiting))
+        if remind:
+            update_reminder(txn)
+
+
+def update_reminder(txn: Transaction, listed: list[Candidate] | None = None) -> None:
+    """Bring the daily reminder up to date. `listed` spares the work, if all that waits here has just been folded."""
+    with suppress(BrainError, OSError):  # the work is done; a reminder is not worth failing it
+        if txn.is_copy or not reminders.is_due(txn.places):
+            return
+        if not txn.settings.remind:
+            count = 0
+        elif listed is None:
+            count = folding.worth_a_reminder(txn.places, branches.waiting(txn)[0])
+        else:
+            count = sum(candidate.folded in (None, "later") for candidate in listed)
+        reminders.remind(txn.places, count)
 
 
 @contextmanager
-def reading(places: Places) -> Iterator[Transaction]:
+def reading(places: Places, *, remind: bool = True) -> Iterator[Transaction]:
     """A transaction for a report or a dry run. If it cannot have the write lock, it works on a copy of the queue."""
     places.check()
     if not sandbox.is_read_only(places.local) and is_free_soon(places):
-        with transaction(places) as txn:
+        with transaction(places, remind=remind) as txn:
             yield txn
         return
     with STATE.scratch_copy(places) as db, Index(places) as index:

@@ -1,32 +1,39 @@
 """Bringing review's "still true?" questions into line with the commits that have landed, whether or not a hook ran."""
 
 import time
+from collections.abc import Collection
 from dataclasses import replace
 
 from brain.capture.drift import sweep
 from brain.code.whereabouts import Whereabouts
 from brain.model.candidate import Candidate
 from brain.model.entry import Entry
-from brain.review import branches, erasure, intake, outdated
+from brain.review import branches, erasure, intake
 from brain.review.transaction import Transaction
 
 _SECONDS = 3  # for looking at entries. Answers are cached, so the next call gets further.
 
 
-def refresh(txn: Transaction) -> None:
-    """Ask about the entries that commits have put in doubt, and withdraw the questions whose cause has gone."""
-    found = sweep.sweep(txn, questions_only=True, deadline=time.monotonic() + _SECONDS)
+def ask(txn: Transaction, keys: Collection[str] | None = None) -> None:
+    """Ask about the entries that commits have put in doubt, and withdraw the questions whose cause has gone.
+
+    With `keys`, only those entries are looked at.
+    """
+    found = sweep.sweep(txn, questions_only=True, keys=keys, deadline=time.monotonic() + _SECONDS)
     sweep.withdraw_obsolete(txn, found, whole=False)
-    asked = {candidate.id for candidate in txn.queue.standing("waiting")}
     # Code that someone is still editing is asked about only by `brain sweep`.
-    questions = [c for c in found.proposals if c.question and (c.question.commit or c.id in asked)]
-    if len(asked) + len(questions) <= intake.MAX_WAITING:
+    questions = [c for c in found.proposals if c.question and (c.question.commit or _waits(txn, c))]
+    if txn.queue.count("waiting") + len(questions) <= intake.MAX_WAITING:
         intake.admit(txn, questions, txn.branch)
-    waiting = branches.waiting(txn)[0]
-    for candidate in waiting:
+    asked = [one for one in txn.queue.questions() if keys is None or one.entry.key in keys]
+    for candidate in branches.split(txn, asked)[0]:
         if (offering := with_lesson(txn, candidate)) != candidate:
             txn.queue.put(offering, "waiting")
-    outdated.mark_overturned(txn, waiting)
+
+
+def _waits(txn: Transaction, candidate: Candidate) -> bool:
+    stored = txn.queue.get(candidate.id)
+    return bool(stored and stored.standing == "waiting")
 
 
 def with_lesson(txn: Transaction, asked: Candidate) -> Candidate:

@@ -42,6 +42,15 @@ def whole_lines() -> AbstractContextManager[None]:
     return _mode(lines=True)
 
 
+def is_idle(seconds: float) -> bool:
+    """Whether no key comes within this time. Windows cannot wait for one without reading it, so there it is false."""
+    if sys.platform == "win32":
+        return False
+    import select
+
+    return not select.select([sys.stdin], [], [], seconds)[0]
+
+
 def read_key() -> str:
     """One key. An arrow key's sequence comes whole, so that the `A` in it approves nothing."""
     if sys.platform == "win32":

@@ -111,14 +111,21 @@ def review(
         output.report(result, form, partial(polished, kind=kind, source=source, all_branches=all_branches))
         sys.exit(130 if result.interrupted else int(bool(result.counts["failed"])))
 
-    def read_queue() -> api.Review:
-        return api.review(project, kind=kind, source=source, dismissed=dismissed, all_branches=all_branches)
+    if form == "text" and not (list_only or dismissed) and output.at_terminal():
+        from brain.views.reviewer import Reviewer
 
-    found = read_queue()
-    if found.candidates and form == "text" and not (list_only or dismissed) and output.at_terminal():
-        from brain.cli.review_session import Session
+        queue = api.LiveQueue(project, kind=kind, source=source, all_branches=all_branches)
+        reviewer = Reviewer(project, unfolded=unfold, queue=queue)
+        found = reviewer.read()
+        if found.candidates:
+            from brain.cli.review_session import Session
 
-        output.warn(*found.warnings)
-        Session(project, found, read_queue, unfold=unfold).run()
+            output.warn(*found.warnings)
+            Session(reviewer).run()
+            return
     else:
-        output.report(found, form, views.dismissed if dismissed else partial(views.queue, unfold=unfold))
+        brief = form == "text" and not unfold
+        found = api.review(
+            project, kind=kind, source=source, dismissed=dismissed, all_branches=all_branches, brief=brief
+        )
+    output.report(found, form, views.dismissed if dismissed else partial(views.queue, unfold=unfold))

@@ -4,9 +4,11 @@ This module reads the keys and draws. `brain.views.reviewer` carries the decisio
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from rich.console import Console
+from rich.segment import SegmentLines
 from rich.text import Text
 
 from brain import api
@@ -18,7 +20,12 @@ from brain.views.review import other_branches
 from brain.views.reviewer import ANSWERED, KEYS, Outcome, Reviewer, replaceable
 
 _SAME_AS = {"y": "a", "n": "d", " ": "s"}
+_NOT_DECISIONS = ("s", " ", "u", "m")  # these do not rest on what the card says
 _KEY_STYLE = "bold blue"
+_READING_SECONDS = 0.3  # without a key, after which the person is taken to be reading
+
+# What a key does. It takes the candidate on the screen, and returns None if the person cancels.
+Action = Callable[["api.Candidate"], Outcome | None]
 
 
 def _keys(words: str) -> Text:
@@ -29,17 +36,12 @@ def _keys(words: str) -> Text:
 
 
 class Session:
-    def __init__(
-        self, project: api.Project, queue: api.Review, read_queue: Callable[[], api.Review], *, unfold: bool
-    ) -> None:
-        self.reviewer = Reviewer(project, unfolded=unfold)
-        self.sitting = self.reviewer.sitting
-        self.sitting.update(queue.candidates)
-        self.queue = queue
-        self.read_queue = read_queue
+    def __init__(self, reviewer: Reviewer) -> None:
+        """The reviewer has read the queue."""
+        self.reviewer = reviewer
+        self.sitting = reviewer.sitting
         self.console = Console(highlight=False, markup=False, emoji=False)
-        # Each takes the candidate on the screen. It returns None if the person cancels.
-        self.actions: dict[str, Callable[[api.Candidate], Outcome | None]] = {
+        self.actions: dict[str, Action] = {
             "a": self.reviewer.approve,
             "d": lambda shown: self.reviewer.dismiss([shown.id]),
             "e": self._edit,
@@ -56,7 +58,7 @@ class Session:
             "F": lambda shown: self.reviewer.approve(shown, self._rest_of(shown, section=False)),
             "X": lambda shown: self.reviewer.dismiss(self._rest_of(shown, section=False)),
         }
-        self.answers: dict[str, Callable[[api.Candidate], Outcome | None]] = {
+        self.answers: dict[str, Action] = {
             "y": self.reviewer.confirm,
             "r": self.reviewer.replace_by_lesson,
             "n": self.reviewer.retire,
@@ -67,16 +69,33 @@ class Session:
             self.console.print(text(f"{len(self.sitting.in_view)} to review. {count} m shows them."))
         try:
             with keyboard.single_keys():
-                while self._decide(candidate) if (candidate := self._current()) else self._offer_more():
+                while self._decide(candidate) if (candidate := self._next_card()) else self._offer_more():
                     pass
         except (KeyboardInterrupt, EOFError):
             self.console.print()
         self._sum_up()
+        self.reviewer.queue.close()
 
     def _current(self) -> api.Candidate | None:
         """The first in the original order that still waits. Another terminal may have decided some."""
         passed = self.reviewer.passed()
         return next((candidate for candidate in self.sitting.in_view if candidate.id not in passed), None)
+
+    def _next_card(self) -> api.Candidate | None:
+        """The current candidate, assessed afresh: look-alikes and safety change with each decision."""
+        # Which one is current is known only after the refresh, so we guess, and refresh again if that was wrong.
+        current = self._current()
+        guess = self.reviewer.just_undone or (current.id if current else "")
+        while True:
+            try:
+                self.reviewer.refresh(guess)
+            except api.BrainError as error:  # the review goes on with the queue as it was last read
+                self.console.print(text(str(error), "red"))
+                return self._current()
+            found = self._current()
+            if not found or found.id == guess:
+                return found
+            guess = found.id
 
     def _offer_more(self) -> bool:
         """When none is left in view, ask whether to go on with the folded ones. Returns False to quit."""
@@ -90,28 +109,29 @@ class Session:
             if key in ("q", "\n", "\r"):
                 return False
         self._act(steps[key])
-        self._refresh()
         return True
 
     def _rest_of(self, shown: api.Candidate, *, section: bool) -> list[str]:
-        return self.reviewer.rest_of(shown, self.queue.candidates, section=section)
+        return self.reviewer.rest_of(shown, list(self.sitting.waiting.values()), section=section)
 
     def _decide(self, shown: api.Candidate) -> bool:
         """Show a candidate, and act on keys until there is something else to show. Returns False to quit."""
         self._draw(shown)
-        while (key := self._ask(self._prompt(shown))) != "q":
+        while (key := self._ask(self._prompt(shown), meanwhile=partial(self._prepare_next, shown))) != "q":
             action = (shown.question and self.answers.get(key)) or self.actions.get(_SAME_AS.get(key, key))
             if not action:
                 keys = still_true.HELP | {name: KEYS[name] for name in "suq"} if shown.question else KEYS
                 self.console.print(*(f"  {name}  {does}" for name, does in keys.items()), sep="\n", style="dim")
                 continue
-            done = self._act(partial(action, shown))
-            if action != self.reviewer.skip:  # look-alikes and safety change with each decision, but not with a skip
-                self._refresh()
-            current = self._current()
-            if done or current is None or (current.id, current.entry) != (shown.id, shown.entry):
+            done = self._act(partial(self._carry_out, action, shown, decides=key not in _NOT_DECISIONS))
+            if done or self.sitting.waiting.get(shown.id) != shown:
                 return True
         return False
+
+    def _carry_out(self, action: Action, shown: api.Candidate, *, decides: bool) -> Outcome | None:
+        if decides:
+            self.reviewer.check_current(shown)
+        return action(shown)
 
     def _act(self, step: Callable[[], Outcome | None]) -> bool:
         """Carry a key out and say what came of it. Returns whether anything was done."""
@@ -123,19 +143,12 @@ class Session:
             self.console.print(text(words, style))
         return bool(outcome.done)
 
-    def _refresh(self) -> None:
-        try:
-            self.queue = self.read_queue()
-            self.sitting.update(self.queue.candidates)
-        except api.BrainError as error:  # the review goes on with the queue as it was last read
-            self.console.print(text(str(error), "red"))
-
     def _draw(self, candidate: api.Candidate) -> None:
         order = self.sitting.order
         position = f"{order.index(candidate.id) + 1}/{len(order)}"
-        drawn = card(candidate, position)
-        self.console.print(drawn)
-        if len(self.console.render_lines(drawn)) >= self.console.height:
+        lines = self.console.render_lines(card(candidate, position), pad=False)
+        self.console.print(SegmentLines(lines, new_lines=True))
+        if len(lines) >= self.console.height:
             self.console.print(text(f"↑ {position} is longer than the screen: {candidate.entry.title}", "bold"))
 
     def _prompt(self, shown: api.Candidate) -> Text:
@@ -177,8 +190,17 @@ class Session:
             return Text.assemble(file_keys, f" approve, dismiss this file's {how_many(in_file)}\n")
         return Text()
 
-    def _ask(self, prompt: Text | str) -> str:
+    def _prepare_next(self, shown: api.Candidate) -> None:
+        """Assess the next card while this one is read. That is slow the first time, when git's history is searched."""
+        passed = self.reviewer.passed() | {shown.id}
+        if coming := next((one for one in self.sitting.in_view if one.id not in passed), None):
+            with suppress(api.BrainError):  # the next key will meet it again, and say so
+                self.reviewer.refresh(coming.id)
+
+    def _ask(self, prompt: Text | str, meanwhile: Callable[[], None] | None = None) -> str:
         self.console.print(prompt, end="")
+        if meanwhile and keyboard.is_idle(_READING_SECONDS):
+            meanwhile()
         key = keyboard.read_key()
         self.console.print(key if key.isprintable() else "")
         return key
@@ -210,10 +232,10 @@ class Session:
     def _sum_up(self) -> None:
         approved = len(self.reviewer.ids_with("approved"))
         dismissed = len(self.reviewer.ids_with("dismissed"))
-        summary = f"{approved} approved, {dismissed} dismissed, {len(self.queue.candidates)} waiting."
+        summary = f"{approved} approved, {dismissed} dismissed, {len(self.sitting.waiting)} waiting."
         if answered := len(self.reviewer.ids_with(*ANSWERED)):
             summary = f"{answered} answered, {summary}"
         if approved or dismissed or answered:
             summary += " `brain undo` takes back the last one."
-        for line in ["", summary, *self.reviewer.closing_words(), *other_branches(self.queue)]:
+        for line in ["", summary, *self.reviewer.closing_words(), *other_branches(self.reviewer.queue.last_read)]:
             self.console.print(text(line))

@@ -59,7 +59,10 @@ def in_file(imprint: Imprint, path: str) -> list[Hunk]:
 
 def added(where: Whereabouts, entry: Entry) -> Entry:
     """A new entry with its imprint. It depends on the commit alone, so everyone who approves it writes the same."""
-    return replace(entry, imprint=_from_commit(where, entry) or entry.imprint)
+    # Review has read it already, to see whether a later commit overturned the lesson. But where git lacks the commit,
+    # what was read is a successor's.
+    is_here = is_from_commit(entry) and where.repo.existing([entry.source["commit"]])
+    return replace(entry, imprint=(is_here and _encoded(where, entry, 1)) or entry.imprint)
 
 
 def amended(where: Whereabouts, old: Entry, new: Entry) -> Entry:
@@ -76,6 +79,10 @@ def amended(where: Whereabouts, old: Entry, new: Entry) -> Entry:
 
 
 def _cached(where: Whereabouts, entry: Entry, scale: int) -> Imprint:
+    return _decoded(_encoded(where, entry, scale))
+
+
+def _encoded(where: Whereabouts, entry: Entry, scale: int) -> dict[str, str]:
     if not is_from_commit(entry):
         return {}
 
@@ -92,7 +99,7 @@ def _cached(where: Whereabouts, entry: Entry, scale: int) -> Imprint:
     question = ["imprint", str(scale), entry.state or "", *source, *entry.paths]
     # A fetch may bring a commit that git lacks, so an empty answer holds only until the next one.
     found = where.remembered(question, marks.VERSION, read)
-    return _decoded(found or where.remembered([*question, ""], last_fetch(where), read))
+    return dict(found or where.remembered([*question, ""], last_fetch(where), read))
 
 
 def _decoded(texts: dict[str, str]) -> Imprint:

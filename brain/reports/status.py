@@ -11,7 +11,7 @@ from brain.hosts.table import HOSTS
 from brain.model.candidate import Fold
 from brain.model.entry import Problem
 from brain.recall.left_to_host import has_already
-from brain.review import branches, commit_hint, decisions, folding, queue, restore
+from brain.review import branches, commit_hint, decisions, folding, queue, restore, safety
 from brain.store import config, reminders
 from brain.store.places import FOLDER, Places
 from brain.store.read_commits import ReadCommits
@@ -76,7 +76,7 @@ def status(places: Places) -> StatusReport:
     changed = repo.changed(FOLDER)
     with reading(places) as txn, ReadCommits(places) as read:
         here, elsewhere = branches.waiting(txn)
-        arranged = queue.arranged(txn, here, here)
+        arranged = queue.arranged(txn, here, safety.Assessor(places, here), brief=True)
         kinds = txn.index.counts("kind")
         rules = txn.index.load({*txn.index.imported(), *txn.index.served(always=True)})
         rules = [entry for entry in rules if entry.status == "active"]

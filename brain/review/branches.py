@@ -6,8 +6,17 @@ from brain.review.transaction import Transaction
 
 def waiting(txn: Transaction) -> tuple[list[Candidate], list[Candidate]]:
     """The waiting candidates in two lists, oldest first: those of this branch or merged ones, and the rest."""
-    # A teammate may have approved the same words since; then there is nothing left to decide.
-    open_ = [c for c in txn.queue.standing("waiting") if c.action != "add" or not txn.index.has_file_for(c.id)]
+    return split(txn, txn.queue.standing("waiting"))
+
+
+def is_open(txn: Transaction, candidate: Candidate) -> bool:
+    """A teammate may have approved the same words since; then there is nothing left to decide."""
+    return candidate.action != "add" or not txn.index.has_file_for(candidate.id)
+
+
+def split(txn: Transaction, candidates: list[Candidate]) -> tuple[list[Candidate], list[Candidate]]:
+    """Like `waiting`, for some of the waiting candidates."""
+    open_ = [candidate for candidate in candidates if is_open(txn, candidate)]
     if all(candidate.branch == txn.branch for candidate in open_):
         return open_, []
     repo = txn.repo

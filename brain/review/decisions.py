@@ -42,7 +42,7 @@ def undo(txn: Transaction, records: list[Record]) -> Undone:
         _check_untouched(txn, record)
     undone = Undone()
     # The waiting amendments are read once: reading the queue for each record makes the undo of a long batch quadratic.
-    changes = [c for c in txn.queue.standing("waiting") if c.action == "amend"]
+    changes = [c for c in txn.queue.changes() if c.action == "amend"]
     for record in records:
         txn.journal.mark(record, "undoing" if record.writes else "done")
         for write in reversed(record.writes):

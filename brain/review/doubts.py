@@ -177,7 +177,7 @@ def _landed(where: Whereabouts, entry: Entry, file: File, lost: set[int]) -> Und
         from brain.code.departure import change_of
         from brain.review import erasure
 
-        committed = lost & file.contradicted_at_head(repo)
+        committed = lost & file.contradicted_at_head(where)
         losses = list(islice(file.losses(repo, entry, committed), _SUSPECTS)) if committed else []
         written = set().union(*(one.written for one in files_of(where, entry)))
         for loss in losses:

@@ -34,6 +34,19 @@ def fold(ordered: list[Candidate]) -> list[Candidate]:
     return worthwhile[:opening] + sorted(folded, key=lambda candidate: _FOLDS.index(candidate.folded or "later"))
 
 
+class Opening:
+    """Is given candidates best first, and tells when all that follow will be folded."""
+
+    def __init__(self) -> None:
+        self.is_full = False
+        self._worthwhile: list[Candidate] = []
+
+    def add(self, candidate: Candidate) -> None:
+        if not self.is_full and not _set_aside(candidate):
+            self._worthwhile.append(candidate)
+            self.is_full = _one_sitting(self._worthwhile) < len(self._worthwhile)
+
+
 def tally(candidates: Iterable[Candidate]) -> dict[Fold, int]:
     """How many are folded for each reason."""
     counts = Counter(candidate.folded for candidate in candidates)

@@ -2,9 +2,11 @@
 
 import math
 import re
+from bisect import insort
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 
 from brain.model.candidate import Candidate, LookAlike
@@ -36,11 +38,12 @@ class _Profile:
 
     @classmethod
     def of(cls, entry: Entry) -> "_Profile":
-        title, text = (
-            frozenset(stem(w) for w in content_words(t) if w not in _NO_SUBJECT)
-            for t in (conflicts.without_scope(entry.title), entry.text)
-        )
-        return cls(entry, title, text)
+        return cls(entry, _subject(conflicts.without_scope(entry.title)), _subject(entry.text))
+
+
+@lru_cache(maxsize=1000)  # an entry is near many candidates
+def _subject(text: str) -> frozenset[str]:
+    return frozenset(stem(word) for word in content_words(text) if word not in _NO_SUBJECT)
 
 
 def _cosine(a: frozenset[str], b: frozenset[str]) -> float:
@@ -77,10 +80,23 @@ class Neighbours:
 
     def __init__(self, words: dict[str, frozenset[str]]) -> None:
         self.words = words
+        self._place = {key: place for place, key in enumerate(words)}
         self._having: dict[str, list[str]] = defaultdict(list)
         for key, said in words.items():
             for word in said:
                 self._having[word].append(key)
+
+    def drop(self, key: str) -> None:
+        for word in self.words.pop(key, ()):
+            self._having[word].remove(key)
+
+    def put(self, key: str, said: frozenset[str]) -> None:
+        """Add or replace a text. One that has been here before gets its place back, which decides between equals."""
+        self.drop(key)
+        self.words[key] = said
+        self._place.setdefault(key, len(self._place))
+        for word in said:
+            insort(self._having[word], key, key=self._place.__getitem__)
 
     def of(self, said: frozenset[str], most: int) -> list[str]:
         """The keys of the `most` texts that share the most words with `said`."""
@@ -88,26 +104,42 @@ class Neighbours:
         return [key for key, _ in shared.most_common(most)]
 
 
-def find(index: Index, candidates: list[Candidate], queue: list[Candidate]) -> dict[str, list[LookAlike]]:
-    """For each candidate, what it may contradict, then the entries and the others in `queue` that look like it."""
-    waiting = {other.id: _Profile.of(other.entry) for other in queue if not other.question}
-    undoers = _undoers(queue)
-    by_text, by_title = (
-        Neighbours({id_: getattr(one, part) for id_, one in waiting.items()}) for part in ("text", "title")
-    )
-    entries: dict[str, _Profile] = {}
-    found: dict[str, list[LookAlike]] = {candidate.id: [] for candidate in candidates}
-    for candidate in (one for one in candidates if not one.question):
+class Finder:
+    """Finds a candidate's look-alikes among the entries and in the queue. It can be told how the queue changes."""
+
+    def __init__(self, queue: Sequence[Candidate]) -> None:
+        self._questions = {one.id: one for one in queue if one.question}
+        self._waiting = {one.id: _Profile.of(one.entry) for one in queue if not one.question}
+        self._by_text = Neighbours({id_: one.text for id_, one in self._waiting.items()})
+        self._by_title = Neighbours({id_: one.title for id_, one in self._waiting.items()})
+
+    def drop(self, id_: str) -> None:
+        self._questions.pop(id_, None)
+        self._waiting.pop(id_, None)
+        self._by_text.drop(id_)
+        self._by_title.drop(id_)
+
+    def put(self, candidate: Candidate) -> None:
+        if candidate.question:
+            self._questions[candidate.id] = candidate
+            return
+        profile = self._waiting[candidate.id] = _Profile.of(candidate.entry)
+        self._by_text.put(candidate.id, profile.text)
+        self._by_title.put(candidate.id, profile.title)
+
+    def of(self, index: Index, candidate: Candidate) -> list[LookAlike]:
+        """What it may contradict, then the entries and the other candidates that look like it."""
+        if candidate.question:
+            return []
         mine = _Profile.of(candidate.entry)
+        undone = self._undone_by(candidate)
         near = index.nearest(content_words(" ".join([candidate.entry.text, *candidate.entry.paths])))
-        undone = undoers.get(candidate.id, [])
-        near = list(dict.fromkeys([*(entry.key for entry in index.load(undone)), *near]))
-        entries |= {entry.key: _Profile.of(entry) for entry in index.load(key for key in near if key not in entries)}
         own = {candidate.id, (candidate.target or "").casefold()}
-        others = [(entries[key].entry.id, entries[key], True) for key in near if key not in own]
+        entries = index.load(key for key in dict.fromkeys([*undone, *near]) if key not in own)
+        others = [(entry.id, _Profile.of(entry), True) for entry in entries]
         others += [
-            (id_, waiting[id_], False)
-            for id_ in {*by_text.of(mine.text, _NEAREST), *by_title.of(mine.title, _NEAREST)} - own
+            (id_, self._waiting[id_], False)
+            for id_ in {*self._by_text.of(mine.text, _NEAREST), *self._by_title.of(mine.title, _NEAREST)} - own
         ]
         others = [row for row in others if not _siblings(candidate.entry, row[1].entry)]
         opposite = {
@@ -118,27 +150,18 @@ def find(index: Index, candidates: list[Candidate], queue: list[Candidate]) -> d
             (row for row in scored if row[1] >= 1 or row[2] in opposite),
             key=lambda row: (row[2] not in opposite, not row[0], -row[1], row[2]),
         )
-        found[candidate.id] = [
-            LookAlike(
-                id_,
-                entry.title,
-                entry.body,
-                approved,
-                id_ in opposite,
-                _same_code(candidate.entry, entry),
-            )
+        return [
+            LookAlike(id_, entry.title, entry.body, approved, id_ in opposite, _same_code(candidate.entry, entry))
             for approved, _, id_, entry in alike
         ]
-    return found
 
-
-def _undoers(queue: list[Candidate]) -> dict[str, list[str]]:
-    """For each lesson of a commit that undid entries, the keys of those."""
-    found = defaultdict(list)
-    for asked in queue:
-        if asked.question and asked.question.undone:
-            found[asked.question.lesson_id].append(asked.entry.key)
-    return found
+    def _undone_by(self, lesson: Candidate) -> list[str]:
+        """The keys of the entries that this lesson's commit undid."""
+        return [
+            asked.entry.key
+            for asked in self._questions.values()
+            if asked.question and asked.question.undone and asked.question.lesson_id == lesson.id
+        ]
 
 
 def contradictions(entries: list[Entry]) -> Iterator[tuple[Entry, Entry]]:

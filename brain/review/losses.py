@@ -43,8 +43,14 @@ class File(NamedTuple):
         """The written marks that a text lacks, and the removed ones that it has."""
         return (self.written - text.hashes) | (self.removed & text.hashes)
 
-    def contradicted_at_head(self, repo: Repo) -> set[int]:
-        return self.contradicted_by(_text(repo.blob(f"HEAD:{self.path}") or repo.blob(f"HEAD:{self.old_path}")))
+    def contradicted_at_head(self, where: Whereabouts) -> set[int]:
+        def work() -> list[int]:
+            data = where.repo.blob(f"HEAD:{self.path}") or where.repo.blob(f"HEAD:{self.old_path}")
+            return sorted(self.contradicted_by(_text(data)))
+
+        return set(
+            where.remembered(["lost at HEAD", self.path, self.old_path, marks.encode(self.hunks)], head(where), work)
+        )
 
     def lost(self, where: Whereabouts) -> set[int]:
         """The marks that the work tree contradicts."""
@@ -122,7 +128,7 @@ def confirmed(where: Whereabouts, entry: Entry) -> Entry:
     for file in all_files_of(where, entry):
         lost = frozenset(file.lost(where) if where.readable(file.path) else ())
         times = len(_each_loss(where, entry, file, lost)) if lost else 0
-        if lost and lost - file.contradicted_at_head(where.repo):  # the commit that loses them is yet to be made
+        if lost and lost - file.contradicted_at_head(where):  # the commit that loses them is yet to be made
             times += 1
         imprint[file.old_path] = marks.encode(file.hunks, marks.Seen(lost, times))
     return replace(entry, imprint=imprint)

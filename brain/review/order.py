@@ -1,38 +1,39 @@
 """The order in which a person sees the queue."""
 
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from brain.model.candidate import CONFIDENT, Candidate
 from brain.review import announcements
 
 
-def best_first(assessed: list[Candidate]) -> list[Candidate]:
-    """Order candidates that are given oldest first.
+def best_first(candidates: list[Candidate], assess: Callable[[Candidate], Candidate]) -> Iterator[Candidate]:
+    """Order candidates that are given oldest first, and `assess` each when its turn has come.
 
     Each is followed by its waiting look-alikes, but a rule file's candidates stay together, as they were imported.
     """
     runs: dict[str, list[Candidate]] = defaultdict(list)
-    for candidate in assessed:
+    for candidate in candidates:
         runs[_run(candidate)].append(candidate)
-    run_of = {candidate.id: _run(candidate) for candidate in assessed}
-    rules = {candidate.id for candidate in assessed if candidate.origin == "file"}
-    ordered: list[Candidate] = []
-    for first in _ranked(assessed):
+    run_of = {candidate.id: _run(candidate) for candidate in candidates}
+    rules = {candidate.id for candidate in candidates if candidate.origin == "file"}
+    for first in _ranked(candidates):
         group = runs.pop(run_of[first.id], [])
-        for member in group:
+        for member in map(assess, group):
+            yield member
             for other in member.look_alikes:
                 # A lesson that looks like one rule must not bring that rule's whole file ahead of the other lessons.
                 if not other.approved and other.id in run_of and (member.id in rules or other.id not in rules):
                     group += runs.pop(run_of[other.id], [])
-        ordered += group
-    return ordered
 
 
 def _run(candidate: Candidate) -> str:
     """A name that candidates share if nothing may come between them."""
     if candidate.origin == "file":
         return f"file {candidate.entry.source.get('file')}"
+    if candidate.question and candidate.question.commit:
+        return f"questions about {candidate.question.commit}"
     return candidate.part_of or candidate.id
 
 

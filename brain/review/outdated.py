@@ -4,7 +4,6 @@ If that commit was amended or reverted, only a reworded candidate is marked: an 
 """
 
 import time
-from collections.abc import Iterable
 from dataclasses import replace
 
 from brain.code.whereabouts import Whereabouts
@@ -34,18 +33,23 @@ def after_rewording(candidate: Candidate) -> Outdated | None:
     return candidate.outdated if candidate.outdated in ("removed", "undone", "overturned") else None
 
 
-def mark_overturned(txn: Transaction, waiting: Iterable[Candidate]) -> None:
+def mark_overturned(txn: Transaction, waiting: list[Candidate]) -> list[Candidate]:
     """Mark the lessons that a later commit has undone, and clear the mark if that commit has been taken back."""
     deadline = time.monotonic() + _SECONDS
+    marked = []
     with Whereabouts(txn.places) as where:
         for candidate in waiting:
-            if time.monotonic() > deadline:
-                return
-            if not candidate.is_new or candidate.outdated not in (None, "overturned"):
-                continue
-            undone = doubts.undone(where, candidate.entry)
-            now = replace(
-                candidate, outdated="overturned" if undone else None, overturned=undone.warning if undone else ""
-            )
-            if now != candidate:
-                txn.queue.put(now, "waiting")
+            now = judged(where, candidate) if time.monotonic() < deadline else candidate
+            marked.append(now if now is candidate else txn.queue.put(now, "waiting"))
+    return marked
+
+
+def judged(where: Whereabouts, candidate: Candidate) -> Candidate:
+    """The candidate with or without the mark that a later commit has overturned it."""
+    if not candidate.is_new or candidate.outdated not in (None, "overturned"):
+        return candidate
+    undone = doubts.undone(where, candidate.entry)
+    warning = undone.warning if undone else ""
+    if (bool(candidate.outdated), candidate.overturned) == (bool(undone), warning):
+        return candidate
+    return replace(candidate, outdated="overturned" if undone else None, overturned=warning)

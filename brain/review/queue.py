@@ -27,9 +27,15 @@ class Review:
     folded: dict[Fold, int] = field(default_factory=dict)  # how many of the candidates, for each reason
 
 
-def listing(txn: Transaction, kind: str | None, source: str | None, *, all_branches: bool) -> Review:
-    """The waiting candidates, each assessed for safety, with warnings about anything that stops capture."""
+def listing(
+    txn: Transaction, kind: str | None, source: str | None, *, all_branches: bool, brief: bool = False
+) -> tuple[Review, safety.Assessor]:
+    """The waiting candidates, each assessed for safety, with warnings about anything that stops capture.
+
+    The assessor comes with them, for a review that goes on. `brief` is as for `arranged`.
+    """
     here, elsewhere = branches.waiting(txn)
+    here = outdated.mark_overturned(txn, here)
     if all_branches:
         here, elsewhere = here + elsewhere, []
     warnings = []
@@ -38,14 +44,28 @@ def listing(txn: Transaction, kind: str | None, source: str | None, *, all_branc
     if txn.queue.count("waiting") >= intake.MAX_WAITING:
         warnings.append("The queue is full, so new commits wait until there is room.")
     warnings += reminders.model_warnings(txn.places, txn.settings)
-    found = with_relatives(txn, arranged(txn, matching(txn.places, here, kind, source), here), here)
-    found = trials.tried(txn.places, found)
-    return Review(found, len(elsewhere), warnings=warnings, folded=folding.tally(found))
+    assessor = safety.Assessor(txn.places, here)
+    found = arranged(txn, matching(txn.places, here, kind, source), assessor, brief=brief)
+    found = trials.tried(txn.places, with_relatives(txn, found, here))
+    return Review(found, len(elsewhere), warnings=warnings, folded=folding.tally(found)), assessor
 
 
-def arranged(txn: Transaction, candidates: list[Candidate], queue: list[Candidate]) -> list[Candidate]:
-    """The candidates as review shows them: assessed, best first, and folded. `queue` is all that waits here."""
-    return folding.fold(order.best_first(safety.assess(txn, candidates, queue)))
+def arranged(
+    txn: Transaction, candidates: list[Candidate], assessor: safety.Assessor, *, brief: bool = False
+) -> list[Candidate]:
+    """The candidates as review shows them: assessed, best first, and folded.
+
+    `brief` is much quicker for a long queue. The same candidates are folded and the same are safe, but those that are
+    folded may lack look-alikes and all but one concern, and so may come in another order.
+    """
+    opening = folding.Opening()
+
+    def assess(candidate: Candidate) -> Candidate:
+        how = assessor.briefly if brief and opening.is_full else assessor.one
+        opening.add(assessed := how(txn.index, candidate))
+        return assessed
+
+    return folding.fold(list(order.best_first(assessor.marked(candidates), assess)))
 
 
 def with_relatives(txn: Transaction, candidates: list[Candidate], queue: list[Candidate]) -> list[Candidate]:
@@ -102,12 +122,15 @@ def selected(txn: Transaction, kind: str | None, source: str | None, section: st
     if section is not None:
         heading = f" / {section.casefold()} / "
         found = [c for c in found if c.origin == "file" and heading in f" / {c.section.casefold()} / "]
-    folds = {candidate.id: candidate.folded for candidate in arranged(txn, found, here)}
+    folds = {
+        candidate.id: candidate.folded
+        for candidate in arranged(txn, found, safety.Assessor(txn.places, here), brief=True)
+    }
     return [replace(candidate, folded=folds[candidate.id]) for candidate in found]
 
 
 def revise(txn: Transaction, id_: str, entry: Entry) -> Candidate:
-    """Replace a waiting candidate's entry with a person's edit of it, and assess it again."""
+    """Replace a waiting candidate's entry with a person's edit of it."""
     [old] = named(txn, [id_])
     if old.standing != "waiting":
         raise BrainError(f"{old.id} is already {old.standing}.", f"`brain undo {old.id}` puts it back in the queue.")
@@ -130,8 +153,12 @@ def revise(txn: Transaction, id_: str, entry: Entry) -> Candidate:
         draft = replace(current, **own)
     still_outdated = old.outdated if draft.text == old.entry.text else outdated.after_rewording(old)
     edited = replace(old, entry=draft, advice="", outdated=still_outdated)
-    revised = txn.queue.put(screen(edited), "waiting")
-    return trials.tried(txn.places, safety.assess(txn, [revised], branches.waiting(txn)[0]))[0]
+    return txn.queue.put(screen(edited), "waiting")
+
+
+def assessed(txn: Transaction, candidate: Candidate) -> Candidate:
+    """One waiting candidate with its concerns, its look-alikes and the trial of its check."""
+    return trials.tried(txn.places, safety.assess(txn, [candidate], branches.waiting(txn)[0]))[0]
 
 
 def _marked_as_edited(old: Candidate, draft: Entry) -> Candidate:

@@ -12,7 +12,7 @@ def follow(txn: Transaction, old: Entry, now: Entry) -> None:
 
     A request that changes one of the same fields is left as it is, so the gate will refuse it as out of date.
     """
-    for waiting in txn.queue.standing("waiting"):
+    for waiting in txn.queue.changes():
         if waiting.base != old.digest or waiting.is_new or not waiting.traits.is_a_request:
             continue
         theirs, ours = (_changes(old, entry) for entry in (now, waiting.entry))

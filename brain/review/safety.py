@@ -2,8 +2,8 @@
 
 import difflib
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from brain.git import absent
@@ -19,15 +19,16 @@ from brain.review import announcements, look_alikes, red_flags, stated
 from brain.review.transaction import Transaction
 from brain.store.index import Index
 from brain.store.lookup import Lookup
+from brain.store.places import Places
 
 
-@dataclass
 class _Facts:
     """What git is asked once for all the candidates, and only if one of them needs it."""
 
-    repo: Repo
-    index: Index
-    candidates: list[Candidate]
+    def __init__(self, repo: Repo) -> None:
+        self.repo = repo
+        self.expected: set[str] = set()  # commits that `any_in_history` may be asked about
+        self._in_history: dict[str, bool] = {}
 
     @cached_property
     def email(self) -> str | None:
@@ -37,13 +38,12 @@ class _Facts:
     def tracked(self) -> set[str]:
         return set(self.repo.files())
 
-    @cached_property
-    def in_history(self) -> set[str]:
-        return self.repo.reachable((commit for c in self.candidates for commit in c.commits), "HEAD")
-
-    def is_defined(self, term: Entry) -> bool:
-        lookup = Lookup(self.index)
-        return any(lookup.keys(lookup.naming("word", name_key(word))) for word in (term.title, *term.aliases))
+    def any_in_history(self, commits: list[str]) -> bool:
+        if not all(commit in self._in_history for commit in commits):
+            unknown = self.expected.union(commits) - self._in_history.keys()
+            found = self.repo.reachable(unknown, "HEAD")
+            self._in_history |= {commit: commit in found for commit in unknown}
+        return any(self._in_history[commit] for commit in commits)
 
     def exists(self, pattern: str) -> bool:
         return absent.exists(self.repo, pattern) or (is_glob(pattern) and any(covers(pattern, f) for f in self.tracked))
@@ -54,29 +54,69 @@ def assess(txn: Transaction, candidates: list[Candidate], queue: list[Candidate]
 
     `queue` is all that waits here, oldest first.
     """
-    facts = _Facts(txn.repo, txn.index, candidates)
-    alike = look_alikes.find(txn.index, candidates, queue)
-    place = {candidate.id: number for number, candidate in enumerate(queue)}
-    assessed = []
-    for candidate in stated.Finder(txn.places).marked(candidates):
+    return Assessor(txn.places, queue).assess(txn.index, candidates) if candidates else []
+
+
+class Assessor:
+    """Assesses candidates beside all that waits here, and can be told how that changes.
+
+    It keeps what it has learnt from git and from the code, so it serves only until HEAD moves.
+    """
+
+    def __init__(self, places: Places, queue: Sequence[Candidate]) -> None:
+        self._facts = _Facts(places.repo)
+        self._stated = stated.Finder(places)
+        self._alike = look_alikes.Finder(queue)
+        self._place = {candidate.id: number for number, candidate in enumerate(queue)}
+
+    def knows(self, id_: str) -> bool:
+        """Whether the candidate waits here, or has done so."""
+        return id_ in self._place
+
+    def put(self, candidate: Candidate) -> None:
+        self._alike.put(candidate)
+        self._place.setdefault(candidate.id, len(self._place))
+
+    def drop(self, id_: str) -> None:
+        self._alike.drop(id_)
+
+    def assess(self, index: Index, candidates: list[Candidate]) -> list[Candidate]:
+        return [self.one(index, candidate) for candidate in self.marked(candidates)]
+
+    def marked(self, candidates: list[Candidate]) -> list[Candidate]:
+        """The first step, which is quicker for many at once: each with where it is stated."""
+        self._facts.expected.update(commit for candidate in candidates for commit in candidate.commits)
+        return self._stated.marked(candidates)
+
+    def one(self, index: Index, candidate: Candidate) -> Candidate:
+        """The second step: a candidate with its concerns and its look-alikes."""
+        alike = self._alike.of(index, candidate)
+        place = self._place.get(candidate.id, len(self._place))
         # A waiting look-alike counts against a candidate only if it is earlier in the queue, may say the opposite, or
         # is about the same code. So the first of several wordings can still be safe.
         rivals = [
             other
-            for other in alike[candidate.id]
-            if other.approved
-            or other.may_conflict
-            or other.same_code
-            or place[other.id] < place.get(candidate.id, len(queue))
+            for other in alike
+            if other.approved or other.may_conflict or other.same_code or self._place[other.id] < place
         ]
-        concerns = list(_concerns(candidate, facts, rivals))
-        target = txn.index.get(candidate.target) if candidate.target else None
-        shown = alike[candidate.id][: look_alikes.SHOWN]
-        replaces = _as_it_stands(target, candidate.entry) if target else ""
-        assessed.append(
-            replace(candidate, concerns=concerns, look_alikes=shown, replaces=replaces, diff=_diff(target, candidate))
+        target = index.get(candidate.target) if candidate.target else None
+        return replace(
+            candidate,
+            concerns=list(_concerns(index, candidate, self._facts, rivals)),
+            look_alikes=alike[: look_alikes.SHOWN],
+            replaces=_as_it_stands(target, candidate.entry) if target else "",
+            diff=_diff(target, candidate),
         )
-    return assessed
+
+    def briefly(self, index: Index, candidate: Candidate) -> Candidate:
+        """Like `one`, but it only tells whether a candidate is safe. One that is not gets just its first concern."""
+        first = next(_concerns(index, candidate, self._facts, []), None)
+        return replace(candidate, concerns=[first]) if first else self.one(index, candidate)
+
+
+def _is_defined(index: Index, term: Entry) -> bool:
+    lookup = Lookup(index)
+    return any(lookup.keys(lookup.naming("word", name_key(word))) for word in (term.title, *term.aliases))
 
 
 def _as_it_stands(target: Entry, proposed: Entry) -> str:
@@ -115,7 +155,7 @@ def _diff(target: Entry | None, candidate: Candidate) -> list[str]:
     ]
 
 
-def _concerns(candidate: Candidate, facts: _Facts, rivals: list[LookAlike]) -> Iterator[Concern]:
+def _concerns(index: Index, candidate: Candidate, facts: _Facts, rivals: list[LookAlike]) -> Iterator[Concern]:
     """Each condition of safety that the candidate fails."""
     entry = candidate.entry
     if candidate.outdated:
@@ -124,7 +164,7 @@ def _concerns(candidate: Candidate, facts: _Facts, rivals: list[LookAlike]) -> I
         yield Concern("action", f"it would say that entry {candidate.target} is still true")
     elif candidate.action != "add":
         yield Concern("action", f"it would {candidate.action} entry {candidate.target}")
-    elif entry.kind == "term" and facts.is_defined(entry):
+    elif entry.kind == "term" and _is_defined(index, entry):
         yield Concern("action", "one of its words already has a meaning")
     if doubt := _doubt_about_source(candidate, facts):
         yield Concern("source", doubt)
@@ -170,6 +210,6 @@ def _doubt_about_source(candidate: Candidate, facts: _Facts) -> str:
         return f"{source['file']} is not tracked"
     if candidate.traits.quotes_a_commit and candidate.author != facts.email:
         return "it quotes someone else's commit"
-    if candidate.traits.quotes_a_commit and not facts.in_history.intersection(candidate.commits):
+    if candidate.traits.quotes_a_commit and not facts.any_in_history(candidate.commits):
         return "its commit is not in this branch's history"
     return ""

@@ -199,6 +199,10 @@ class Index:
         rows = self.rows("SELECT scope, name FROM files WHERE key = :key", key=id_.casefold())
         return [(scope, os.fsdecode(name)) for scope, name in rows]
 
+    def digests(self) -> dict[str, str]:
+        """The digest of each entry's file, by key."""
+        return dict(self.rows("SELECT key, digest FROM files WHERE status NOT NULL"))
+
     def scopes(self) -> dict[str, Scope]:
         """The scope of each entry, by key."""
         return dict(self.rows("SELECT key, scope FROM files WHERE status NOT NULL"))

@@ -91,6 +91,11 @@ class Queue:
         """The candidates with this standing, oldest first."""
         return self._select("standing = ?", standing)
 
+    def versions(self) -> dict[str, int]:
+        """For each waiting candidate, oldest first, a number that changes when it does. It holds for this process."""
+        rows = self.db.execute("SELECT id, json FROM candidates WHERE standing = 'waiting' ORDER BY number")
+        return {id_: hash(text) for id_, text in rows}
+
     def count(self, standing: Standing) -> int:
         return int(self.db.execute("SELECT count(*) FROM candidates WHERE standing = ?", [standing]).fetchone()[0])
 
@@ -106,7 +111,13 @@ class Queue:
 
     def questions(self) -> list[Candidate]:
         """The waiting candidates that ask whether an entry is still true."""
-        return self._select("standing = 'waiting' AND json_extract(json, '$.question') IS NOT NULL")
+        return [candidate for candidate in self.changes() if candidate.question]
+
+    def changes(self) -> list[Candidate]:
+        """The waiting candidates that are about an existing entry."""
+        # Put this way, SQLite reads the index of targets, and not every waiting candidate.
+        targeted = "SELECT number FROM candidates WHERE json_extract(json, '$.target') > '' AND +standing = 'waiting'"
+        return self._select(f"number IN ({targeted})")
 
     def parts_of(self, id_: str) -> list[Candidate]:
         """The waiting candidates that were split from this one."""
@@ -141,6 +152,8 @@ class Queue:
 
     def named(self, name: str, prefer: Standing | None = None) -> Candidate:
         """The candidate that a user means. A prefix need only be unique among those with the preferred standing."""
+        if (exact := self.get(name)) and prefer in (None, exact.standing):
+            return exact
         label, title = (f"json_extract(json, '$.entry.{field}')" for field in ("label", "title"))
         rows = self.db.execute(f"SELECT id, {label}, {title}, standing FROM candidates").fetchall()
         try:

@@ -46,6 +46,11 @@ UPDATE candidates SET json = json_set(json, '$.queued', coalesce(
 """
 
 _STEPS = (_SCHEMA, events.SCHEMA, _MORE_ORIGINS, f"{_REWORDING}; {rewrites.SCHEMA}")
+# This is not one of the steps, as an older brain can use a file that has it, and every query works without it.
+_BY_TARGET = """
+CREATE INDEX IF NOT EXISTS candidates_by_target ON candidates (json_extract(json, '$.target'), standing)
+WHERE json_extract(json, '$.target') IS NOT NULL
+"""
 
 STATE = Database("state.db", "queue and journal", _STEPS)
 
@@ -79,6 +84,7 @@ def is_free_soon(places: Places) -> bool:
 def opened(places: Places) -> Iterator[sqlite3.Connection]:
     """The database, for as long as this process holds the write lock."""
     with locked(places.local / WRITE_LOCK), STATE.opened(places) as db:
+        db.execute(_BY_TARGET)
         yield db
 
 

@@ -5,7 +5,6 @@ import os
 import shlex
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -14,12 +13,11 @@ from rich.table import Table
 from rich.text import Text
 from textual.app import SuspendNotSupported
 from textual.binding import Binding, BindingType
-from textual.worker import WorkerCancelled
 
 from brain import api
 from brain.model.entry import KINDS
 from brain.model.text import one_line
-from brain.tui import dialogs
+from brain.tui import dialogs, pages
 from brain.tui.panes import Panes
 from brain.views.card import text
 from brain.views.reviewer import ANSWERED, KEYS, Outcome, Reviewer
@@ -67,6 +65,8 @@ class Browser(Panes):
 
     def farewell(self) -> list[str]:
         """What to print once the screen is gone, for each project that was reviewed."""
+        for reviewer in self.reviewers.values():
+            reviewer.queue.close()
         return [line for reviewer in self.reviewers.values() for line in reviewer.closing_words(name_project=True)]
 
     def in_view(self) -> "tuple[Reviewer, api.Candidate] | None":
@@ -77,21 +77,34 @@ class Browser(Panes):
     def tell(self, outcome: Outcome) -> None:
         self.say(Text(" ").join(text(one_line(words), style) for words, style in outcome.lines()))
 
-    async def act(self, step: Callable[[], Outcome]) -> None:
-        """Run a step of the reviewer's, and show what came of it.
+    async def act(
+        self, step: Callable[[], Outcome], shown: "api.Candidate | None" = None, stay: str | None = None
+    ) -> None:
+        """Run a step of the reviewer's on the candidate that is `shown`, and show what came of it.
 
-        The next key waits for this, and finds the cursor already on the next candidate.
+        The next key waits for this, and finds the cursor already on the next candidate, or on the one to `stay` with.
         """
-        self.workers.cancel_group(self, "page")
+        if not (reviewer := self.reviewer):
+            return
+        self.workers.cancel_group(self, "near")
+        place = self.options.highlighted or 0
+        coming = [stay] if stay else [row.key for row in self.rows[place : place + 2]]
         try:
+            if shown:
+                await asyncio.to_thread(reviewer.check_current, shown)
             self.tell(await asyncio.to_thread(step))
         except (api.BrainError, OSError) as error:
             self.tell(Outcome(refusals=[str(error)]))
-        if self.tab == "queue" and self.reviewer:
-            decided = self.reviewer.ids_with("approved", "dismissed", *ANSWERED)
-            self.marked.difference_update(decided)
-            self.show(replace(self.page, rows=[row for row in self.page.rows if row.key not in decided]))
-        self.load(0.1)  # look-alikes and safety change with each decision
+        if self.tab != "queue":
+            self.load(0.001)  # with a pause, the page's warnings do not hide what was just said
+            return
+        self.marked.difference_update(reviewer.ids_with("approved", "dismissed", *ANSWERED))
+        self.wanted = stay
+        try:
+            await self.assess(*coming)
+        except (api.BrainError, OSError) as error:
+            self.tell(Outcome(refusals=[str(error)]))
+        self.assess_near_rows()
 
     async def action_review(self, verdict: str, reach: str = "") -> None:
         """Approve or dismiss the marked candidates, or else the one in view. `reach` takes its section or its file."""
@@ -106,13 +119,13 @@ class Browser(Panes):
             ids = reviewer.rest_of(shown, waiting, section=reach == "section") if reach else marked or [shown.id]
             return reviewer.dismiss(ids) if verdict == "dismiss" else reviewer.approve(shown, ids)
 
-        await self.act(decide)
+        await self.act(decide, shown)
 
     async def action_review_no(self) -> None:
         """Retire the entry in question, or else dismiss."""
         found = self.in_view()
         if found and found[1].question and not self.marked:
-            await self.act(partial(found[0].retire, found[1]))
+            await self.act(partial(found[0].retire, found[1]), found[1])
         else:
             await self.action_review("dismiss")
 
@@ -123,26 +136,19 @@ class Browser(Panes):
             self.say()  # the cursor's move shows the skip, so the keys can stay on the screen
             self.step_down()
 
-    async def act_and_stay(self, step: Callable[[], Outcome], key: str | None) -> None:
-        """Run a step that leaves a candidate waiting. The next key waits, and so finds it as it now is."""
-        await self.act(step)
-        self.wanted = key
-        with suppress(WorkerCancelled):
-            await self.load(0.001).wait()  # with a pause, the queue's warnings do not hide what was just said
-
     async def action_undo(self) -> None:
         if reviewer := self.reviewer:
-            await self.act_and_stay(reviewer.undo, reviewer.steps[-1].ids[0] if reviewer.steps else None)
+            await self.act(reviewer.undo, stay=reviewer.steps[-1].ids[0] if reviewer.steps else None)
 
     async def action_review_always(self) -> None:
         if found := self.in_view():
             reviewer, shown = found
-            await self.act_and_stay(partial(reviewer.toggle_always, shown), shown.id)
+            await self.act(partial(reviewer.toggle_always, shown), shown, stay=shown.id)
 
     async def action_review_original(self) -> None:
         if found := self.in_view():
             reviewer, shown = found
-            await self.act_and_stay(partial(reviewer.restore_original, shown), shown.part_of or shown.id)
+            await self.act(partial(reviewer.restore_original, shown), shown, stay=shown.part_of or shown.id)
 
     def action_review_paths(self) -> None:
         if not (found := self.in_view()):
@@ -151,29 +157,28 @@ class Browser(Panes):
 
         async def typed(line: str | None) -> None:
             if line is not None:
-                await self.act_and_stay(partial(reviewer.set_paths, shown, line), shown.id)
+                await self.act(partial(reviewer.set_paths, shown, line), shown, stay=shown.id)
 
         self.push_screen(dialogs.Line("Paths or globs, from the root", shlex.join(shown.entry.paths)), typed)
 
     async def action_review_more(self) -> None:
         if reviewer := self.reviewer:
             await self.act(reviewer.unfold)
+            self.show(pages.queue(reviewer))
 
-    def action_review_edit(self) -> None:
+    async def action_review_edit(self) -> None:
         """Edit in the person's own editor if they have named one and the terminal allows it, or else in a dialog."""
         if not (found := self.in_view()):
             return
         reviewer, shown = found
         save = partial(reviewer.revise, shown)
 
-        def edited(outcome: Outcome | None) -> None:
-            if outcome:
-                self.tell(outcome)
-            self.load()
+        async def edited(outcome: Outcome | None) -> None:
+            await self.act(lambda: outcome or Outcome())
 
         if self.editor and (os.environ.get("VISUAL") or os.environ.get("EDITOR")):
             with suppress(SuspendNotSupported):
-                edited(self._edit_outside(self.editor, shown.entry, save))
+                await edited(self._edit_outside(self.editor, shown.entry, save))
                 return
         self.push_screen(dialogs.Draft(shown.entry, save), edited)
 
@@ -191,7 +196,7 @@ class Browser(Panes):
 
         async def chosen(number: int | None) -> None:
             if number is not None:
-                await self.act_and_stay(partial(reviewer.change_kind, shown, KINDS[number]), shown.id)
+                await self.act(partial(reviewer.change_kind, shown, KINDS[number]), shown, stay=shown.id)
 
         self.push_screen(dialogs.Choice("Which kind?", list(KINDS), KINDS.index(shown.entry.kind)), chosen)
 
@@ -200,7 +205,7 @@ class Browser(Panes):
             return
         reviewer, shown = found
         if shown.question:
-            await self.act(partial(reviewer.replace_by_lesson, shown))
+            await self.act(partial(reviewer.replace_by_lesson, shown), shown)
             return
         try:
             entries = reviewer.replacements(shown)
@@ -210,7 +215,7 @@ class Browser(Panes):
 
         async def chosen(number: int | None) -> None:
             if number is not None:
-                await self.act(partial(reviewer.supersede, shown, entries[number].id))
+                await self.act(partial(reviewer.supersede, shown, entries[number].id), shown)
 
         if len(entries) == 1:
             await chosen(0)

@@ -9,6 +9,7 @@ from brain.model.entry import KINDS, guide_order
 from brain.model.text import counted
 from brain.views.entries import standing, state_name
 from brain.views.plans import QUADRANTS
+from brain.views.reviewer import Reviewer
 
 TABS = ("queue", "all", *KINDS, "board", "health")
 # These load whole, and `narrowed` searches their rows. The index searches the others.
@@ -37,10 +38,8 @@ class Page:
     warnings: list[str] = field(default_factory=list)
 
 
-def load(project: "api.Project", tab: str, query: str, limit: int, *, in_passing: bool = False) -> Page:
-    """A tab's page. `in_passing` says that an empty queue will not be shown, so it need not be explained."""
-    if tab == "queue":
-        return _queue(api.review(project, explain=not in_passing))
+def load(project: "api.Project", tab: str, query: str, limit: int) -> Page:
+    """The page of any tab but the queue."""
     if tab == "board":
         return _board(project)
     if tab == "health":
@@ -132,8 +131,10 @@ def _candidate_row(candidate: "api.Candidate") -> Row:
     return Row(candidate.id, candidate.entry.title, candidate, "" if candidate.action == "add" else candidate.action)
 
 
-def _queue(found: "api.Review") -> Page:
-    rows = [_candidate_row(candidate) for candidate in found.candidates]
+def queue(reviewer: Reviewer) -> Page:
+    """The queue as the reviewer last saw it."""
+    found = reviewer.queue.last_read
+    rows = [_candidate_row(candidate) for candidate in reviewer.sitting.waiting.values()]
     summary = f"{len(rows)} waiting"
     if found.other_branches:
         summary += f", {found.other_branches} on other branches"

@@ -175,11 +175,14 @@ class Panes(App[None]):
         tab, query, limit = self.tab, self.search.value, self.limit
         try:
             project = self.reviewer.project if self.reviewer else api.open_project(self.folder)
-            page = await asyncio.to_thread(pages.load, project, tab, query, limit, in_passing=self.arriving)
+            if tab == "queue" and (reviewer := self.reviewer):
+                # On arriving, an empty queue gives way to another tab, so it need not be explained.
+                await asyncio.to_thread(reviewer.read, explain=not self.arriving)
+                page = pages.queue(reviewer)
+            else:
+                page = await asyncio.to_thread(pages.load, project, tab, query, limit)
         except (api.BrainError, OSError) as error:
             page, self.arriving = Page([], "", f"{error}\n\np opens another project."), False
-        if tab == "queue" and self.reviewer:
-            self.reviewer.sitting.update([row.item for row in page.rows if isinstance(row.item, api.Candidate)])
         arriving, self.arriving = self.arriving, False
         if arriving and tab == "queue" and not page.rows:
             self.turn_to("all")
@@ -187,6 +190,22 @@ class Panes(App[None]):
         self.show(page)
         if page.warnings and not pause and not self.saying:  # never over what a decision has just said
             self.say(page.warnings[0], "yellow")
+
+    @work(exclusive=True, group="near")
+    async def assess_near_rows(self) -> None:
+        """Once the keys have come to rest, bring the notes of the rows on the screen up to date, such as "safe"."""
+        await asyncio.sleep(0.5)
+        top = int(self.options.scroll_y)
+        with suppress(api.BrainError, OSError):  # the next key will meet it again, and say so
+            await self.assess(*(row.key for row in self.rows[top : top + self.options.size.height]))
+
+    async def assess(self, *ids: str) -> None:
+        """Assess some candidates afresh, and show the queue again if anything in it has changed."""
+        if self.tab == "queue" and (reviewer := self.reviewer):
+            await asyncio.to_thread(reviewer.refresh, *ids)
+            page = pages.queue(reviewer)
+            if self.tab == "queue" and self.reviewer is reviewer and (self.wanted or page.rows != self.page.rows):
+                self.show(page)
 
     def show(self, page: Page) -> None:
         """Fill the list, keeping the cursor on its row, or else in its place."""
@@ -327,6 +346,7 @@ class Panes(App[None]):
         await asyncio.sleep(0.04)
         with suppress(api.BrainError, OSError):  # it has gone meanwhile, and the next load will show that
             if self.reviewer and isinstance(item, api.Candidate) and self.beside_of != item.id:
+                await self.assess(item.id)  # decisions since it was listed may have changed its look-alikes
                 found = await asyncio.to_thread(api.evidence, self.reviewer.project, item)
                 self.fill("beside", found.title, details.evidence(found))
                 self.beside_of = item.id

@@ -7,6 +7,7 @@ and draw. A request that cannot be carried out at all raises `BrainError`; any o
 from __future__ import annotations
 
 import shlex
+import threading
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -14,7 +15,7 @@ from brain import api
 from brain.model.entry import EDITABLE, Kind
 from brain.model.text import counted, shorten
 from brain.views.review import already_approved, exported_again
-from brain.views.sitting import Sitting, counted_folds, reasons
+from brain.views.sitting import Sitting, reasons
 
 Verdict = Literal["approved", "dismissed", "skipped", "changed", "confirmed", "reworded", "replaced", "retired"]
 # A person's answers to whether an entry is still true
@@ -74,6 +75,11 @@ def _subject(entries: list[api.Entry]) -> str:
     return f'"{shorten(entries[0].title, 50)}"' if len(entries) == 1 else counted(len(entries), "candidate")
 
 
+def _facts(candidate: api.Candidate) -> tuple[object, ...]:
+    """What a decision on it rests on."""
+    return candidate.entry, candidate.question, candidate.diff, candidate.concerns, candidate.look_alikes
+
+
 def _check_not_asked(shown: api.Candidate) -> None:
     if shown.question:
         raise api.BrainError("This asks whether an entry is still true.", "To change the entry and keep it, press e.")
@@ -87,10 +93,36 @@ def replaceable(candidate: api.Candidate) -> list[api.LookAlike]:
 class Reviewer:
     """One person's review of one project."""
 
-    def __init__(self, project: api.Project, *, unfolded: bool = False) -> None:
+    def __init__(self, project: api.Project, *, unfolded: bool = False, queue: api.LiveQueue | None = None) -> None:
+        self.queue = queue or api.LiveQueue(project)
         self.project = project
         self.sitting = Sitting(unfolded=unfolded)
         self.steps: list[Step] = []
+        self.just_undone = ""  # the first candidate of a step that was undone since the last refresh
+        self._reading = threading.Lock()  # the browser reads in the background
+
+    def read(self, *, explain: bool = True) -> api.Review:
+        """List the whole queue. Those that are folded away are assessed only briefly."""
+        with self._reading:
+            found = self.queue.read(brief=not self.sitting.unfolded, explain=explain)
+            self.sitting.update(found.candidates)
+        return found
+
+    def refresh(self, *ids: str) -> None:
+        """Take in what has changed in the queue, and assess these candidates afresh."""
+        with self._reading:
+            self.just_undone = ""
+            self.queue.refresh(ids)
+            self.sitting.update(list(self.queue.waiting.values()))
+
+    def check_current(self, shown: api.Candidate) -> None:
+        """Refuse a decision if another process has changed what the card on the screen says."""
+        self.refresh(shown.id)
+        now = self.sitting.waiting.get(shown.id)
+        if not now:
+            raise api.Refused("Nothing was done, as that one has been decided or withdrawn meanwhile.")
+        if _facts(now) != _facts(shown):
+            raise api.Refused("Nothing was done, as that card has changed meanwhile.", "Read it again.")
 
     def ids_with(self, *verdicts: Verdict) -> set[str]:
         """The candidates that got one of these verdicts in this review."""
@@ -126,22 +158,22 @@ class Reviewer:
         if shown.question and ids in (None, [shown.id]):
             return self.confirm(shown)
         if ids is None or ids == [shown.id]:
-            return self._approved([shown.id], api.approve_shown(self.project, shown))
-        return self._with_folded(ids, self._approved(ids, api.approve_together(self.project, ids)))
+            return self._approved([shown.id], api.approve_shown(self.queue.project, shown))
+        return self._with_folded(ids, self._approved(ids, api.approve_together(self.queue.project, ids)))
 
     def confirm(self, shown: api.Candidate) -> Outcome:
         """Answer that the entry in question is still true."""
         if shown.question and shown.question.dead:
             raise api.BrainError("All its code is gone.", "To keep it, give it other paths with t.")
-        return self._answered("confirmed", shown, api.confirm(self.project, [shown.entry.id]))
+        return self._answered("confirmed", shown, api.confirm(self.queue.project, [shown.entry.id]))
 
     def retire(self, shown: api.Candidate) -> Outcome:
-        return self._answered("retired", shown, api.retire(self.project, [shown.entry.id], reason=shown.reason))
+        return self._answered("retired", shown, api.retire(self.queue.project, [shown.entry.id], reason=shown.reason))
 
     def replace_by_lesson(self, shown: api.Candidate) -> Outcome:
         if not shown.question or not shown.question.lesson_id:
             raise api.BrainError("No commit's lesson could take its place.", "Reword it with e, or retire it with n.")
-        result = api.supersede_by_commit(self.project, shown.entry.id, shown.question.commit)
+        result = api.supersede_by_commit(self.queue.project, shown.entry.id, shown.question.commit)
         return self._answered("replaced", shown, result)
 
     def _reword(self, shown: api.Candidate, entry: api.Entry) -> Outcome:
@@ -150,7 +182,7 @@ class Reviewer:
             return Outcome(notes=["Nothing was changed, so the question stands."])
         if shown.question and shown.question.dead:
             fields.setdefault("symbols", [])
-        return self._answered("reworded", shown, api.confirm(self.project, [shown.entry.id], fields))
+        return self._answered("reworded", shown, api.confirm(self.queue.project, [shown.entry.id], fields))
 
     def _answered(self, verdict: Verdict, shown: api.Candidate, result: api.Promotion) -> Outcome:
         if result.refused and not result.entries:
@@ -165,13 +197,13 @@ class Reviewer:
     def _with_folded(self, ids: list[str], outcome: Outcome) -> Outcome:
         """Say how many of the candidates that one key decided were out of view."""
         decided = self.ids_with("approved", "dismissed").intersection(ids)
-        if folded := counted_folds(c for c in self.sitting.folded if c.id in decided):
+        if folded := self.sitting.folds(decided):
             outcome.notes.insert(0, f"That includes {folded.total()} folded: {reasons(folded)}.")
         return outcome
 
     def supersede(self, shown: api.Candidate, old_id: str) -> Outcome:
         """Approve the candidate as the replacement of an entry."""
-        result = api.approve_shown(self.project, shown, supersedes=old_id)
+        result = api.approve_shown(self.queue.project, shown, supersedes=old_id)
         outcome = self._approved([shown.id], result)
         if result.entries:
             outcome.notes.insert(0, f"It supersedes {old_id}.")
@@ -191,7 +223,7 @@ class Reviewer:
         return Outcome(done, refusals, result.warnings, notes)
 
     def dismiss(self, ids: list[str]) -> Outcome:
-        dismissed = api.dismiss(self.project, ids)
+        dismissed = api.dismiss(self.queue.project, ids)
         subject = _subject([candidate.entry for candidate in dismissed])
         if len(dismissed) == 1 and dismissed[0].question:
             subject = f"the question about {subject}, which stays in memory"
@@ -212,15 +244,17 @@ class Reviewer:
         """Change what the candidate would write. It still waits. To change an entry in question answers that."""
         if shown.question:
             return self._reword(shown, entry)
-        retouch = api.revise_shown(self.project, shown, entry)
+        retouch = api.revise_shown(self.queue.project, shown, entry)
         now = retouch.candidate
         warnings = []
         if now.entry.paths != shown.entry.paths:
-            warnings += [f"{concern.detail}." for concern in now.concerns or [] if concern.condition == "paths"]
+            self.refresh(now.id)
+            concerns = self.sitting.waiting.get(now.id, now).concerns or []
+            warnings += [f"{concern.detail}." for concern in concerns if concern.condition == "paths"]
         if shown.entry.state == "rejected" and now.entry.state != "rejected":
             warnings.append("It is no longer served as ruled out, so check that its title says what to do.")
         if now.entry.always and not shown.entry.always:
-            warnings += api.always_warnings(self.project, [now.entry])
+            warnings += api.always_warnings(self.queue.project, [now.entry])
         return Outcome(self._changed(shown, retouch, done), warnings=warnings)
 
     def _changed(self, shown: api.Candidate, retouch: api.Retouch, done: str) -> str:
@@ -253,7 +287,7 @@ class Reviewer:
         return self.revise(shown, replace(shown.entry, paths=paths), done)
 
     def restore_original(self, shown: api.Candidate) -> Outcome:
-        retouch = api.restore_shown(self.project, shown)
+        retouch = api.restore_shown(self.queue.project, shown)
         waiting = [candidate.id for candidate in retouch.after if candidate.standing == "waiting"]
         self.sitting.reveal(waiting, after=shown.id)
         notes = []
@@ -267,7 +301,8 @@ class Reviewer:
         folded = len(self.sitting.folded)
         if not folded:
             raise api.BrainError("Nothing is folded.")
-        self.sitting.unfold()
+        self.sitting.unfolded = True
+        self.read()  # in full, which puts look-alikes next to each other
         return Outcome(f"Unfolded {counted(folded, 'candidate')}.")
 
     def undo(self) -> Outcome:
@@ -278,17 +313,18 @@ class Reviewer:
         if not self.steps:
             raise api.BrainError("There is nothing to undo in this review.")
         step = self.steps[-1]
+        self.just_undone = step.ids[0]
         results = []
         if step.retouch:
             try:
-                api.undo_retouch(self.project, step.retouch)
+                api.undo_retouch(self.queue.project, step.retouch)
             except api.Refused:  # it never can be now, and must not bar the way to the steps before it
                 self.steps.pop()
                 raise
         elif step.verdict != "skipped":
             decided = step.changed if step.verdict in ANSWERED else step.ids
             while decided:
-                results.append(api.undo(self.project, decided[-1]))
+                results.append(api.undo(self.queue.project, decided[-1]))
                 decided.pop()
         self.steps.pop()
         exported = _exported(results)

@@ -1,14 +1,13 @@
 """One sitting at the queue: which candidates are in view, and the words for those that are folded away.
 
-The list, the session and the browser all use this. The queue is folded afresh after each decision, which would bring
-one more into view each time. A sitting keeps to those that it opened on, so that it comes to an end.
+The list, the session and the browser all use this. The queue is folded afresh each time that it is listed, which
+would bring more into view. A sitting keeps to those that it opened on, so that it comes to an end.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping
 
 from brain import api
 from brain.model.candidate import OLD_DAYS, Fold
@@ -43,19 +42,19 @@ class Sitting:
         self.order: list[str] = []  # the ids that have been in view, in the order in which they came into it
         self._known: set[str] = set()
         self._asked: dict[str | None, str] = {}  # for an entry's id, that of the question about it
-        self._waiting: dict[str, api.Candidate] = {}
+        self.waiting: dict[str, api.Candidate] = {}
 
     def update(self, waiting: list[api.Candidate]) -> None:
         """Take the queue as it now stands. A candidate that is new to the sitting comes into view unless folded."""
-        self._waiting = {candidate.id: candidate for candidate in waiting}
+        self.waiting = {candidate.id: candidate for candidate in waiting}
         for candidate in (one for one in waiting if one.question):
             # After an undo, the question about an entry may be asked under another id. It keeps its place.
             earlier = self._asked.get(candidate.target)
-            if earlier in self.order and earlier not in self._waiting and candidate.id not in self.order:
+            if earlier in self.order and earlier not in self.waiting and candidate.id not in self.order:
                 self.order[self.order.index(earlier)] = candidate.id
             self._asked[candidate.target] = candidate.id
         self.reveal([c.id for c in waiting if self.unfolded or not (c.folded or c.id in self._known)])
-        self._known.update(self._waiting)
+        self._known.update(self.waiting)
         # Undoing a replacement leaves its lesson in the queue, and that must not make the sitting longer.
         self._known.update(one.question.lesson_id for one in waiting if one.question)
 
@@ -65,21 +64,21 @@ class Sitting:
         place = self.order.index(after) + 1 if after in have else len(self.order)
         self.order[place:place] = [id_ for id_ in ids if id_ not in have]
 
-    def unfold(self) -> None:
-        self.unfolded = True
-        self.reveal(list(self._waiting))
-
     @property
     def in_view(self) -> list[api.Candidate]:
-        return [self._waiting[id_] for id_ in self.order if id_ in self._waiting]
+        return [self.waiting[id_] for id_ in self.order if id_ in self.waiting]
 
     @property
     def folded(self) -> list[api.Candidate]:
-        """Those out of view. One that a new review would open on is next in line in this one."""
+        """Those out of view."""
         have = set(self.order)
-        return [replace(c, folded=c.folded or "later") for c in self._waiting.values() if c.id not in have]
+        return [c for c in self.waiting.values() if c.id not in have]
+
+    def folds(self, among: Collection[str] | None = None) -> Counter[Fold]:
+        """How many are out of view for each reason. One that a new review would open on is next in line in this one."""
+        return Counter(c.folded or "later" for c in self.folded if among is None or c.id in among)
 
     def count(self) -> str:
         """The sentence that stands for the folded ones, or nothing if none is."""
-        folded = self.folded
-        return f"{len(folded)} folded: {reasons(counted_folds(folded))}." if folded else ""
+        folds = self.folds()
+        return f"{folds.total()} folded: {reasons(folds)}." if folds else ""

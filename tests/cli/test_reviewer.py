@@ -90,7 +90,7 @@ def test_review_shows_the_warning_of_a_whole_files_approval(ignoring):
 def test_review_moves_on_from_a_candidate_that_was_dismissed_meanwhile(ignoring):
     first = ignoring.queue()[0]["id"]
     after_approval, at_the_end = review_in_a_terminal(ignoring, lambda: ignoring.brain("dismiss", first), "a")
-    assert after_approval.startswith(f"Refused {first}: it was dismissed")
+    assert after_approval.startswith("Nothing was done, as that one has been decided or withdrawn meanwhile.")
     assert "2/2" in after_approval
     assert at_the_end == "0 approved, 0 dismissed, 1 waiting."
 

@@ -41,19 +41,26 @@ class Findings:
 
 
 def sweep(
-    txn: Transaction, touched: Iterable[str] | None = None, *, questions_only: bool = False, deadline: float = math.inf
+    txn: Transaction,
+    touched: Iterable[str] | None = None,
+    *,
+    questions_only: bool = False,
+    keys: Iterable[str] | None = None,
+    deadline: float = math.inf,
 ) -> Findings:
     """Check all of memory or, given the files that a commit `touched`, only the entries on those files.
 
     Only a whole sweep also looks for duplicates and for entries that the guide should mention, and not
-    with `questions_only`. No entry is looked at after `deadline`, by `time.monotonic`.
+    with `questions_only`, which `keys` can narrow to some entries. No entry is looked at after `deadline`,
+    by `time.monotonic`.
     """
     index = txn.index
     found = Findings()
     whole = touched is None and not questions_only
     with Whereabouts(txn.places) as where:
         if touched is None:
-            entries = index.load(index.keys(status="active"))
+            entries = index.load(index.keys(status="active") if keys is None else keys)
+            entries = [entry for entry in entries if entry.status == "active"]
         else:
             names = [name for path in touched for name in (path, *where.former_names(path))]
             lookup = Lookup(index)
@@ -64,7 +71,7 @@ def sweep(
         # serve other branches, so only a whole sweep judges them.
         entries = [entry for entry in entries if entry.scope == "repo" or (entry.scope == "clone" and whole)]
         # One change to an entry at a time: a second would be refused once the first is approved.
-        busy = {(c.target or "").casefold() for c in txn.queue.standing("waiting") if c.origin != "sweep"}
+        busy = {(c.target or "").casefold() for c in txn.queue.changes() if c.origin != "sweep"}
         for entry in takewhile(lambda _: time.monotonic() < deadline, entries):
             found.looked_at.append(entry)
             doubt = doubts.about(where, entry, matches_any)
@@ -88,7 +95,7 @@ def withdraw_obsolete(txn: Transaction, found: Findings, *, whole: bool) -> None
     """Withdraw what an earlier sweep proposed and this one would not."""
     current = {proposal.id for proposal in found.proposals}
     looked_at = {entry.key for entry in found.looked_at}
-    for old in txn.queue.standing("waiting"):
+    for old in txn.queue.changes():
         ours = old.origin == "sweep" and old.target and old.branch == txn.branch and not old.edited
         # A partial sweep makes no proposal below 0.7 (a merger, a guide mention, an unlikely question), so it
         # cannot tell that one of those is obsolete.

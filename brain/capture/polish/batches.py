@@ -54,7 +54,7 @@ def run(
     with _alone(places):
         with pending.transaction(places) as txn:
             listed = [
-                one for one in queue.listing(txn, kind, source, all_branches=all_branches).candidates if _due(one)
+                one for one in queue.listing(txn, kind, source, all_branches=all_branches)[0].candidates if _due(one)
             ]
         # Review's order has the best first, and look-alikes together, so that the model can merge them.
         ids = [one.id for one in listed if source or one.origin not in _IMPORTED]
