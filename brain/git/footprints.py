@@ -59,13 +59,17 @@ def sizes(repo: Repo, blobs: Iterable[str]) -> dict[str, int]:
     return {blob: int(size) for blob, size in map(str.split, rows) if size.isdigit()}
 
 
-def lines(repo: Repo, hashes: Iterable[str]) -> dict[str, Counter[Line]]:
-    """The lines that each commit added and removed, apart from blank ones. A merge's are those that it brought."""
+def lines(repo: Repo, hashes: Iterable[str], without: Iterable[str] = ()) -> dict[str, Counter[Line]]:
+    """The lines that each commit added and removed, apart from blank ones. A merge's are those that it brought.
+
+    Files whose names match a glob in `without` are not compared.
+    """
     found: dict[str, Counter[Line]] = defaultdict(Counter)
     shape = ("--format=commit %H", "--patch", "--unified=0", "--no-renames", "--diff-merges=first-parent")
+    left_out = [f":(exclude,glob)**/{name}" for name in without]
     commit = path = ""
     in_hunks = False
-    for row in _log(repo, hashes, (*shape, "--no-prefix", "--submodule=short")):
+    for row in _log(repo, hashes, (*shape, "--no-prefix", "--submodule=short", "--", *left_out)):
         if row.startswith("commit "):
             commit, in_hunks = row.removeprefix("commit "), False
         elif row.startswith(("diff ", "@@")):
@@ -82,6 +86,8 @@ def _log(repo: Repo, hashes: Iterable[str], shape: Sequence[str]) -> Iterator[st
     wanted = "".join(f"{hash_}\n" for hash_ in hashes)
     if not wanted:  # git would read HEAD
         return
-    with stream(repo, "log", "--no-walk=unsorted", "--stdin", *PLAIN, *shape, stdin=wanted) as out:
+    with stream(
+        repo, "--no-literal-pathspecs", "log", "--no-walk=unsorted", "--stdin", *PLAIN, *shape, stdin=wanted
+    ) as out:
         for row in out:
             yield row.decode(errors="replace").rstrip("\n")

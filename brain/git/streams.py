@@ -43,7 +43,8 @@ def stream(repo: Repo, *args: str, stdin: str = "") -> Iterator[IO[bytes]]:
             if not process.stdout.read(1):
                 error = process.stderr.read().decode(errors="replace").strip()
                 if process.wait():
-                    raise GitFailed(f"`git {args[0]}` failed: {error}")
+                    name = next(arg for arg in args if not arg.startswith("-"))
+                    raise GitFailed(f"`git {name}` failed: {error}")
         finally:
             process.kill()
             process.wait()

@@ -7,6 +7,7 @@ suggest pairs, and only their diffs are read.
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from itertools import chain
 
 from brain.capture.commits.commit_paths import is_incidental, is_supporting
 from brain.git import footprints
@@ -20,6 +21,8 @@ _MAX_FILES = 40  # a commit with more is not compared
 _MAX_SUSPECTS = 2  # earlier commits with fitting sizes whose diffs are read, for each commit
 _MIRRORED = 0.9  # of a commit's lines, the share that must undo the earlier commit's
 SOME = 0.2  # of the earlier commit's lines, the share that must be undone
+# Release commits look like each other's mirror by size, and most of their time would go on files that never count.
+_LONG_AND_INCIDENTAL = ("CHANGELOG*", "*.lock", "*-lock.json", "*-lock.yaml")
 
 Growth = tuple[str, int]  # a path, and by how many bytes it grew
 
@@ -27,8 +30,13 @@ Growth = tuple[str, int]  # a path, and by how many bytes it grew
 def find(repo: Repo, tip: str, hashes: Collection[str]) -> dict[str, str]:
     """For each of the commits that does nothing but undo an earlier one, that one. `tip` leads to them all."""
     try:
-        suspects = _suspects(repo, _with_window(repo, tip, hashes), set(hashes))
-        changed = footprints.lines(repo, {*suspects, *(hash_ for some in suspects.values() for hash_ in some)})
+        history = _with_window(repo, tip, hashes)
+        suspects = _suspects(repo, history, set(hashes))
+        compared = {*suspects, *chain.from_iterable(suspects.values())}
+        # In order, as git reads neighbouring commits' diffs more quickly.
+        changed = footprints.lines(
+            repo, [hash_ for hash_ in history if hash_ in compared], without=_LONG_AND_INCIDENTAL
+        )
     except GitFailed:  # a partial clone lacks the blobs
         return {}
     found = {}
