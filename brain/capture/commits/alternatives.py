@@ -105,6 +105,10 @@ def find(subject: str, body: str) -> list[RuledOut]:
     return list(filter(None, found))[:_MOST]
 
 
+def may_have_trailer(text: str) -> bool:
+    return bool(re.search(rf"{_LABEL}\**:", text.casefold()))
+
+
 def beside(ordinary: list[Lesson], rejected: list[RuledOut]) -> list[Lesson]:
     """A message's ordinary lessons and its alternatives, with no words in both. Quotes, and so ids, are kept."""
     if not rejected:

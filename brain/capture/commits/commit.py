@@ -59,10 +59,12 @@ def by_bot(commit: Commit) -> bool:
 
 def read_message(commit: Commit, tried: Tried | None = None, *, keep_unnamed: bool = True) -> lessons.Reading:
     """A first reading. It keeps a revert that gives only a hash, since `read_in_history` may find a name for it."""
-    reading = lessons.read(message_of(commit), tried, keep_unnamed=keep_unnamed)
-    if by_bot(commit) and not any(lesson.marked for lesson in reading.lessons):
-        return lessons.Reading([], "a bot wrote it")
-    return reading
+    # Of a bot's message only marked lessons count. Release notes are long, so they are not read without cause.
+    if not by_bot(commit) or lessons.may_have_marked(printable(commit.message)):
+        reading = lessons.read(message_of(commit), tried, keep_unnamed=keep_unnamed)
+        if not by_bot(commit) or any(lesson.marked for lesson in reading.lessons):
+            return reading
+    return lessons.Reading([], "a bot wrote it")
 
 
 def read_in_history(

@@ -60,6 +60,11 @@ def read(text: str, tried: Tried | None = None, *, keep_unnamed: bool = False) -
     return Reading(found) if found else reading
 
 
+def may_have_marked(text: str) -> bool:
+    """A quick test for a marker line or a `Rejected:` line."""
+    return bool(markers.find(text)) or alternatives.may_have_trailer(text)
+
+
 def _ordinary(subject: str, body: str) -> Reading:
     several = [replace(one, part=part.text) for part in squashes.parts(body) for one in _inferred(*part).lessons]
     # Short parts of a squashed message are all kept. When together they outgrow one entry, only the strong ones are.

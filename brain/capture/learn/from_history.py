@@ -11,7 +11,7 @@ from brain.capture.proposals import PassedOver
 from brain.capture.second_process import SecondProcess
 from brain.code import anchors
 from brain.code.whereabouts import Whereabouts
-from brain.git import commits
+from brain.git import commits, diffs, patches
 from brain.model.candidate import Candidate
 from brain.model.errors import UsageError
 from brain.review import intake
@@ -99,8 +99,8 @@ def anchored_today(where: Whereabouts, candidate: Candidate) -> Candidate:
 
     The others are left out, because a person is about to approve it as true of today's code.
     """
-    [one] = commits.read(where.repo, candidate.commits[:1])
-    entry = anchoring.anchored(where.repo, one.hash, candidate, commit.changes_of(where.repo, one)).entry
+    [patch] = patches.of(where.repo, candidate.commits[:1])
+    entry = anchoring.anchored(where.repo, candidate.commits[0], candidate, diffs.parsed(patch.text)).entry
     standing = {finding.old for finding in anchors.judge(where, entry).having("same")}
     kept = {key: print_ for key, print_ in entry.anchors.items() if key in standing}
     return replace(

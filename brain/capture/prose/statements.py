@@ -13,7 +13,6 @@ from brain.capture.prose.message import Sentence
 
 _MAX_BODY = 30_000  # characters; the scorer reads fewer sentences than these hold
 _MAX_JOINED = 320  # characters of a sentence that has been joined with its list
-_LAST_WORDS = 5  # as many as `_POINTS_AHEAD` or `_NEEDS_MORE` can touch
 _WRAPPED = 24  # characters, from which a line in an unspaced script may have been wrapped
 
 # One short line of code or output, set off in the middle or at the end of a sentence.
@@ -62,7 +61,8 @@ def _statements(body: str) -> list[Sentence]:
     body = _QUOTED_LINE.sub(_inline, boilerplate.removed(body[:_MAX_BODY]))
     # A short line that ends in a colon would pass for a heading.
     body = _LEAD_IN.sub(lambda line: line[1] if _NEEDS_MORE.search(line[1]) else line[0], body)
-    body = _SPACED_ABBREVIATION.sub(r"\1.\2.", body)
+    if re.search(r"\. \w\.", body):  # this is far quicker to find
+        body = _SPACED_ABBREVIATION.sub(r"\1.\2.", body)
     if not body.isascii():
         body = _KOREAN_WRAP.sub(" ", "\n".join(map(_ended, body.split("\n"))))
     plain = [_reworded(sentence, _plain(sentence.text)) for sentence in _rejoined(message.prose(body))]
@@ -76,8 +76,9 @@ def _reworded(sentence: Sentence, text: str) -> Sentence:
 
 
 def _at_end(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
-    """Search only the last words, for a pattern that ends a text."""
-    return pattern.search(text, len(text) - len(" ".join(text.split(" ")[-_LAST_WORDS:])))
+    """Search only the last words, for `_POINTS_AHEAD` or `_NEEDS_MORE`."""
+    words = 5 if pattern is _POINTS_AHEAD else 2  # as many as it can touch
+    return pattern.search(text, len(text) - len(" ".join(text.rsplit(" ", words)[-words:])))
 
 
 def _inline(found: re.Match[str]) -> str:

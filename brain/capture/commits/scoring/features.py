@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 from brain.capture.commits.scoring.glosses import glossed
 from brain.capture.prose.message import Sentence
@@ -118,7 +119,7 @@ def of_message(subject: Read, body: list[Read]) -> Features:
     grams = {f"subject: {gram}" for gram in subject.grams if " " not in gram}.union(*(read.grams for read in body))
     length = sum(read.length for read in body)
     listed = sum(read.length for read in body if read.sentence.listed)
-    families = sum((read.families for read in body), subject.families)
+    families = Counter(chain.from_iterable(read.families.elements() for read in (subject, *body)))
     return _bag(grams, 0.4) | {
         **{f"#{family}": math.log1p(count) / 2 for family, count in families.items()},
         **{f"#{family} share": 4 * count / (length + 20) for family, count in families.items()},
