@@ -85,6 +85,7 @@ def answer(
         gone += _doubted(index, selection.vetter, conversation, changed, int(room * _RETIRED_SHARE))
         changed = list(selection.vetter.sound(changed))
         bundle, relevant = _news(selection, conversation, bundle, changed, room - tokens("\n".join(gone)) - len(gone))
+    conversation.behind = index.is_partial
     conversation.seen |= {entry.key: [entry.digest, entry.id, entry.title] for entry in bundle.entries}
     conversation.worktrees |= {entry.key: here for entry in bundle.entries}
     warned = set(conversation.warned) - {entry.key for entry in bundle.entries}
@@ -149,7 +150,7 @@ def _rest(omitted: int, withheld: int) -> str:
 
 def _doubted(index: Index, vetter: Vetter, conversation: Conversation, changed: list[Entry], room: int) -> list[str]:
     """A line for each entry that the conversation has seen and that a commit has since put in doubt, or cleared."""
-    if file_log.head_stamp(vetter.where.repo) < (conversation.asked or 0) - _TICK_NS:
+    if not conversation.behind and file_log.head_stamp(vetter.where.repo) < (conversation.asked or 0) - _TICK_NS:
         return []
     lines: list[str] = []
     coming = {entry.key for entry in changed}

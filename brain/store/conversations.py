@@ -44,6 +44,7 @@ class Conversation:
     worktrees: dict[str, str] = field(default_factory=dict)  # for each key in `seen`, the root that it was served from
     notice: str = ""  # the last reason that it was given for getting no memory
     settled: str = ""  # the worktree of its last turn, if that was a hook's and had nothing to say: no news is left
+    behind: bool = False  # its last answer came from a part of memory, so it may have missed news
 
     def has(self, key: str, *, whole: bool) -> bool:
         """Whether it has been told an entry: all of it if `whole`, or else at least its title."""

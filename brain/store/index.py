@@ -67,10 +67,12 @@ class Index:
 
     @property
     def is_partial(self) -> bool:
-        """Whether the answers so far may have left entries out. That happens only in a hurry.
+        """Whether answers may leave entries out. That happens only in a hurry.
 
         Each entry in them is still as its file says, with its true status.
         """
+        if self._hurry:
+            self._use(lambda _db: None)  # the first question decides it
         return self._is_partial
 
     def _refresh(self, db: sqlite3.Connection) -> None:

@@ -29,6 +29,7 @@ from brain.store.index_rows import Place, Seen
 from brain.store.places import Places
 
 PARSING_SECONDS = 1.5
+FEWEST_FILES = 30  # are parsed however late it is, as loading the parser can use up that time on a busy machine
 _MAX_WORDS = 24  # of a text, that are searched for
 _MAX_PATHS = 20
 _FIRST_ROW = 2**40
@@ -80,7 +81,7 @@ def fill(db: sqlite3.Connection, places: Places, concern: Concern) -> bool:
             with transaction(db):  # it comes with all the files that bear on its status, or not at all
                 todo = [file]
                 for one in (one for one in todo if one.place not in done):  # the list grows
-                    if time.monotonic() > deadline:
+                    if len(done) >= FEWEST_FILES and time.monotonic() > deadline:
                         raise TimeoutError
                     index_rows.reread(db, places, one.place, one.seen, None, None, said)
                     done.add(one.place)

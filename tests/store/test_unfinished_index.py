@@ -118,6 +118,7 @@ def write_once(repo):
 @pytest.mark.parametrize("limit", [(cold, "TELLING_SECONDS"), (index_excerpt, "PARSING_SECONDS")])
 def test_what_a_cold_start_had_no_time_for_comes_with_the_next_hook(large, monkeypatch, limit):
     monkeypatch.setattr(*limit, -1)
+    monkeypatch.setattr(index_excerpt, "FEWEST_FILES", 0)
     assert large.hook("SessionStart") == ""
     api.finish_index(api.open_project(large.root))
     assert "[rule]" in large.hook("PreToolUse", tool_name="Bash", tool_input={"command": "ls"})
@@ -193,6 +194,32 @@ def test_every_check_refuses_before_it_is_indexed(large, monkeypatch):
         assert reply["permissionDecision"] == "deny"
         assert rule in reply["permissionDecisionReason"]
     assert not is_whole(large)
+
+
+def test_a_cold_hook_hides_no_rename_and_no_doubt_from_later_reads(large, monkeypatch):
+    large.commit("Add", {"src/clock.py": "ZONE = 'UTC'\n"})
+    large.entry("utc", "Daylight saving repeats an hour", paths=["src/clock.py"])
+    large.write(".brain/config.toml", 'enforce_undone = ["edits"]\n')
+    assert "[utc]" in large.hook("PreToolUse", tool_name="Read", tool_input={"file_path": "src/clock.py"})
+    large.git("mv", "src/pool.py", "src/workers.py")
+    large.git("rm", "src/clock.py")
+    large.commit("Move one and remove another", {})
+    monkeypatch.setattr(cold, "MOST_FILES", 1)
+    monkeypatch.setattr("brain.recall.conversation._TICK_NS", 0)
+    large.hook("PreToolUse", tool_name="Write", tool_input={"file_path": "src/new.py", "content": "x = 1\n"})
+    assert not is_whole(large)
+    large.listed("--limit", "1", "--kind", "convention")
+    told = large.hook("PreToolUse", tool_name="Read", tool_input={"file_path": "src/workers.py"})
+    assert "[onfile]" in told
+    assert "[utc] may be out of date" in told
+
+
+def test_where_no_index_can_be_kept_a_hook_answers_and_starts_no_worker(large, woken):
+    (large.root / ".git/brain/index.db").unlink(missing_ok=True)
+    (large.root / ".git/brain/index.db").mkdir(parents=True)
+    assert "[onfile]" in large.hook("PreToolUse", **READ_POOL)
+    assert woken == []
+    assert len(large.listed()) == FILLERS + 3
 
 
 def test_a_killed_process_loses_only_its_batch(large, monkeypatch):
