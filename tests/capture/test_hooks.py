@@ -122,6 +122,15 @@ def test_a_stale_amendment_is_refused(hooked):
     assert amended["body"] == candidate["body"]
 
 
+@pytest.mark.failure("history that is taken back")
+def test_an_agents_change_outlasts_an_amend_of_its_entrys_commit(hooked):
+    hooked.commit(f"Fix\n\n{POOL}")
+    id_ = hooked.made("approve", "--all")
+    api.edit(api.open_project(hooked.root), id_, {"title": "Leave the pool open"}, by_agent=True)
+    hooked.commit("Fix the replies", {}, "--amend")
+    assert hooked.waiting() == ["Leave the pool open"]
+
+
 def test_undoing_after_a_rewording_leaves_only_the_new_words(hooked):
     hooked.commit(POOL)
     hooked.brain("approve", "--all")

@@ -30,7 +30,8 @@ def follow(
         entry = replace(rule.entry, source=rule.entry.source | {"commit": new_commit})
         txn.queue.put(replace(rule, entry=entry), rule.standing)
     intake.admit(txn, [proposal for proposal in proposals or [] if proposal.origin == "file"], branch)
-    before = [candidate for candidate in before if candidate.origin != "file"]
+    # A change that an agent asks for cites its entry's commit, but does not rest on that commit's words.
+    before = [candidate for candidate in before if candidate.origin != "file" and not candidate.traits.is_a_request]
     now = {candidate.id: candidate for candidate in map(screen, proposals or []) if candidate.origin != "file"}
     # A lesson that the new message lacks was removed on purpose, unless this is a squash, which often drops text.
     drop_missing = proposals is not None and len(old_commits) <= 1
