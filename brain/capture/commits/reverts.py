@@ -46,6 +46,8 @@ _AT_RUN_TIME = re.compile(
     r"|^(?:and|is|was|now|should|must|does|support|stack|history|button|command|log|segment|handling)\b|时|事务",
     re.IGNORECASE,
 )
+# A commit undoes one certain thing. "Undo a long batch in one step" says what the program does with any.
+_ANY_ONE = re.compile(r"(?:an?|any|each|every) ", re.IGNORECASE)
 _A_CHANGE = re.compile(r"\b(?:changes?|changeset|commits?|patch(?:es)?|PR|fix|upgrade|bump)\b", re.IGNORECASE)
 _QUOTED = re.compile(r"""(?:(?:commit|PR) )?(?:["“「«](.+)["”」»]|'(.+)'|["“](.+))(.*)""", re.IGNORECASE)
 # A statement, in the body, that this commit undoes something. "Was reverted in abc1234" is none.
@@ -190,6 +192,8 @@ def _announced(subject: str) -> str | None:
         if plain and (_A_CHANGE.search(said) or re.search(REFERENCE, said)):
             return rest
         in_the_program = ":" in opens["colon"] or (not plain and " on " in said)  # "undo: …", "Undo the lock on exit"
+        if not plain and _ANY_ONE.match(said) and not _A_CHANGE.search(said):
+            in_the_program = True
         if not in_the_program and not _AT_RUN_TIME.search(said):
             return rest
     if _TAGGED.search(subject):
