@@ -16,6 +16,7 @@ from brain.cli import editor, keyboard
 from brain.model.entry import KINDS
 from brain.views import rewording, still_true
 from brain.views.card import card, text
+from brain.views.entries import joined
 from brain.views.review import other_branches
 from brain.views.reviewer import ANSWERED, KEYS, Outcome, Reviewer, replaceable
 
@@ -62,6 +63,8 @@ class Session:
             "y": self.reviewer.confirm,
             "r": self.reviewer.replace_by_lesson,
             "n": self.reviewer.retire,
+            "Y": self.reviewer.confirm_all,
+            "N": self.reviewer.retire_all,
         }
 
     def run(self) -> None:
@@ -117,16 +120,29 @@ class Session:
     def _decide(self, shown: api.Candidate) -> bool:
         """Show a candidate, and act on keys until there is something else to show. Returns False to quit."""
         self._draw(shown)
+        listed = self.reviewer.also_in_doubt(shown)
         while (key := self._ask(self._prompt(shown), meanwhile=partial(self._prepare_next, shown))) != "q":
             action = (shown.question and self.answers.get(key)) or self.actions.get(_SAME_AS.get(key, key))
             if not action:
-                keys = still_true.HELP | {name: KEYS[name] for name in "suq"} if shown.question else KEYS
+                keys = self._help(shown)
                 self.console.print(*(f"  {name}  {does}" for name, does in keys.items()), sep="\n", style="dim")
                 continue
             done = self._act(partial(self._carry_out, action, shown, decides=key not in _NOT_DECISIONS))
-            if done or self.sitting.waiting.get(shown.id) != shown:
+            if done or self.sitting.waiting.get(shown.id) != shown or self.reviewer.also_in_doubt(shown) != listed:
                 return True
         return False
+
+    def _help(self, shown: api.Candidate) -> dict[str, str]:
+        """What each key does. For a question, only the answers that this one can have."""
+        if not shown.question:
+            return KEYS
+        answers = {"t", *still_true.keys(shown.question), *self._keys_for_all(shown)}
+        return {key: does for key, does in still_true.HELP.items() if key in answers} | {
+            key: KEYS[key] for key in "suq"
+        }
+
+    def _keys_for_all(self, shown: api.Candidate) -> dict[str, str]:
+        return still_true.keys_for_all([shown, *self.reviewer.also_in_doubt(shown)])
 
     def _carry_out(self, action: Action, shown: api.Candidate, *, decides: bool) -> Outcome | None:
         if decides:
@@ -146,7 +162,7 @@ class Session:
     def _draw(self, candidate: api.Candidate) -> None:
         order = self.sitting.order
         position = f"{order.index(candidate.id) + 1}/{len(order)}"
-        lines = self.console.render_lines(card(candidate, position), pad=False)
+        lines = self.console.render_lines(card(candidate, position, self.reviewer.also_in_doubt(candidate)), pad=False)
         self.console.print(SegmentLines(lines, new_lines=True))
         if len(lines) >= self.console.height:
             self.console.print(text(f"↑ {position} is longer than the screen: {candidate.entry.title}", "bold"))
@@ -167,7 +183,8 @@ class Session:
             answers = [f"[{key}] {still_true.ANSWERS[key]}" for key in still_true.keys(shown.question)]
             lines = [" ".join(answers), " ".join([*moves, "[q]uit"])]
             fits = len(" ".join(lines)) + len(" ? y") <= self.console.width
-            return _keys((" " if fits else "\n").join(lines))
+            above = " ".join(f"[{key}] {does}" for key, does in self._keys_for_all(shown).items())
+            return _keys(joined("\n", above, (" " if fits else "\n").join(lines)))
         line = " ".join(["[a]pprove [d]ismiss", *changes, *moves, "[q]uit"])
         if len(line) + len(" ? a") > self.console.width:
             line = " ".join(changes) + "\n" + " ".join(["[a]pprove [d]ismiss", *moves, "[q]uit"])

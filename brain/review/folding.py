@@ -93,6 +93,8 @@ def _one_sitting(candidates: list[Candidate]) -> int:
     """How many of the first a person can decide in about five minutes."""
     seconds = 0.0
     for count, candidate in enumerate(candidates):
+        if count and _share_a_commit(candidates[count - 1], candidate):  # one key can answer both
+            continue
         if seconds >= _SITTING and len(candidates) - count > _TOO_FEW_TO_FOLD:
             return count
         read = len(candidate.entry.text) + (len(candidate.quote) if candidate.modelled else 0)
@@ -100,3 +102,8 @@ def _one_sitting(candidates: list[Candidate]) -> int:
             read += len(question.message) + sum(map(len, question.hunk))
         seconds += min(_LONGEST, _TO_DECIDE + read / _CHARACTERS_A_SECOND)
     return len(candidates)
+
+
+def _share_a_commit(a: Candidate, b: Candidate) -> bool:
+    """Whether both are questions that one commit has raised."""
+    return bool(a.question and b.question and a.question.commit and a.question.commit == b.question.commit)

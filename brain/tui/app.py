@@ -44,6 +44,8 @@ class Browser(Panes):
         Binding("a,y", "review('approve')"),
         Binding("d", "review('dismiss')"),
         Binding("n", "review_no"),
+        Binding("Y", "review_all(True)"),
+        Binding("N", "review_all(False)"),
         Binding("A", "review('approve', 'section')"),
         Binding("D", "review('dismiss', 'section')"),
         Binding("F", "review('approve', 'file')"),
@@ -128,6 +130,12 @@ class Browser(Panes):
             await self.act(partial(found[0].retire, found[1]), found[1])
         else:
             await self.action_review("dismiss")
+
+    async def action_review_all(self, still_true: bool) -> None:
+        """Answer all the questions that one commit has raised."""
+        if found := self.in_view():
+            reviewer, shown = found
+            await self.act(partial(reviewer.confirm_all if still_true else reviewer.retire_all, shown), shown)
 
     def action_review_skip(self) -> None:
         if found := self.in_view():

@@ -65,6 +65,7 @@ class Panes(App[None]):
         self.marks: dict[str, set[str]] = defaultdict(set)  # for each tab
         self.saying: Timer | None = None  # runs while a message is in the place of the keys
         self.beside_of: str | None = None  # the candidate whose source is on the screen
+        self.on_card: tuple[api.Candidate, list[api.Candidate]] | None = None  # so that it is not drawn twice
         self.wanted: str | None = None  # the row to go to when the page has loaded
 
     def get_default_screen(self) -> Screen[None]:
@@ -140,7 +141,8 @@ class Panes(App[None]):
         item = self.current and self.current.item
         if isinstance(item, api.Candidate) and item.question:
             answers = [f"{key} {still_true.ANSWERS[key]}" for key in still_true.keys(item.question)]
-            return "  ".join([*answers, "s skip", "u undo", "? keys", "q quit"])
+            for_all = still_true.keys_for_all([item, *self.also_in_doubt(item)])
+            return self.fitted([*answers, *(f"{key} {does}" for key, does in for_all.items()), "s skip", "u undo"])
         hints = ["a approve", "d dismiss"]
         if self.reviewer and self.reviewer.sitting.folded:
             hints.append("m more")
@@ -149,6 +151,12 @@ class Panes(App[None]):
         if isinstance(item, api.Candidate) and replaceable(item):
             hints.append("r replace")
         hints += ["e edit", "u undo", "t paths", "w always", "k kind", "s skip", "x mark"]
+        return self.fitted(hints)
+
+    def also_in_doubt(self, shown: api.Candidate) -> list[api.Candidate]:
+        return self.reviewer.also_in_doubt(shown) if self.reviewer else []
+
+    def fitted(self, hints: list[str]) -> str:
         while len(line := "  ".join([*hints, "? keys", "q quit"])) > self.size.width - 2 and len(hints) > 2:
             hints.pop()  # the least needed are last, and ? lists them all
         return line
@@ -309,6 +317,8 @@ class Panes(App[None]):
     # The panes
 
     def fill(self, name: str, title: str, content: RenderableType | None) -> None:
+        if name == "detail":
+            self.on_card = None
         pane = self.panes[name]
         pane.display = content is not None
         if pane.border_title != (shown := plain(title)).markup:
@@ -320,7 +330,9 @@ class Panes(App[None]):
         """Fill the panes with what is already known about the row under the cursor."""
         item = self.current and self.current.item
         if isinstance(item, api.Candidate):
-            self.fill("detail", f"{card.heading(item)} · {item.id}", card.content(item))
+            if (on_card := (item, self.also_in_doubt(item))) != self.on_card:
+                self.fill("detail", f"{card.heading(item)} · {item.id}", card.content(*on_card))
+                self.on_card = on_card
         elif isinstance(item, api.Entry):
             self.fill("detail", f"{item.sort} · {item.label or item.id}", details.entry(item, {}))
         elif item:

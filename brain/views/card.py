@@ -1,5 +1,7 @@
 """One candidate on the screen. Users' words go in as `Text`, which rich never reads as markup."""
 
+from collections.abc import Sequence
+
 from rich import box
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -31,18 +33,21 @@ def heading(candidate: api.Candidate) -> str:
     return kind if candidate.action == "add" else f"{candidate.action} {kind}"
 
 
-def card(candidate: api.Candidate, position: str) -> RenderableType:
+def card(candidate: api.Candidate, position: str, also_in_doubt: Sequence[api.Candidate] = ()) -> RenderableType:
     """The candidate under a ruled line that gives its `position` in the review, such as 2/5."""
     title = Text.assemble((position, "bold"), "  ", (heading(candidate), "cyan"), "  ", (candidate.id, "dim"))
-    return Group("", Rule(title, align="left", style="dim"), content(candidate))
+    return Group("", Rule(title, align="left", style="dim"), content(candidate, also_in_doubt))
 
 
-def content(candidate: api.Candidate) -> RenderableType:
+def content(candidate: api.Candidate, also_in_doubt: Sequence[api.Candidate] = ()) -> RenderableType:
     """Its words above a table of facts. A look-alike that it may contradict is shown beside the words."""
     entry = candidate.entry
     if candidate.question:
         title = f"Ruled out: {entry.title}" if entry.state == "rejected" else entry.title
-        return Group(_words(title, entry.detail), Padding(_asked(candidate, candidate.question), (1, 0)))
+        facts = _asked(candidate, candidate.question)
+        for number, other in enumerate(also_in_doubt):
+            facts.add_row("" if number else "also in doubt", text(f"{other.target}  {other.entry.title}"))
+        return Group(_words(title, entry.detail), Padding(facts, (1, 0)))
     conflicts_first = sorted(candidate.look_alikes, key=lambda other: not other.may_conflict)
     rival = next((other for other in conflicts_first if other.may_conflict or other.same_code), None)
     opening = _side_by_side(entry, rival) if rival else _words(entry.title, entry.detail)

@@ -14,12 +14,15 @@ from typing import Literal
 from brain import api
 from brain.model.entry import EDITABLE, Kind
 from brain.model.text import counted, shorten
+from brain.views import still_true
 from brain.views.review import already_approved, exported_again
 from brain.views.sitting import Sitting, reasons
 
 Verdict = Literal["approved", "dismissed", "skipped", "changed", "confirmed", "reworded", "replaced", "retired"]
 # A person's answers to whether an entry is still true
 ANSWERED: tuple[Verdict, ...] = ("confirmed", "reworded", "replaced", "retired")
+# Unfolding puts look-alikes next to each other, but not among more than this many: it would take seconds.
+_MOST_TO_ORDER = 100
 _ONE_BY_ONE = "whether an entry is still true is answered on its own card"
 
 KEYS = {
@@ -32,6 +35,7 @@ KEYS = {
     "b": "go back to its original words, before an agent or a model changed it",
     "r": "approve it as the replacement of a look-alike entry, which is superseded",
     "y n": "for an entry in doubt: still true, or retire it; e rewords it, and r takes the commit's lesson",
+    "Y N": "the same for every entry that its commit put in doubt",
     "A": "approve the rest of this section of its rule file (D dismisses it)",
     "F": "approve the rest of its rule file, folded or not (X dismisses it)",
     "s": "skip it for now (space too)",
@@ -117,11 +121,12 @@ class Reviewer:
 
     def check_current(self, shown: api.Candidate) -> None:
         """Refuse a decision if another process has changed what the card on the screen says."""
+        listed = [other.id for other in self.also_in_doubt(shown)]
         self.refresh(shown.id)
         now = self.sitting.waiting.get(shown.id)
         if not now:
             raise api.Refused("Nothing was done, as that one has been decided or withdrawn meanwhile.")
-        if _facts(now) != _facts(shown):
+        if _facts(now) != _facts(shown) or listed != [other.id for other in self.also_in_doubt(now)]:
             raise api.Refused("Nothing was done, as that card has changed meanwhile.", "Read it again.")
 
     def ids_with(self, *verdicts: Verdict) -> set[str]:
@@ -142,6 +147,14 @@ class Reviewer:
         if section:
             rest = [other for other in rest if other.section == shown.section]
         return [other.id for other in rest if other.id not in passed]
+
+    def also_in_doubt(self, shown: api.Candidate) -> list[api.Candidate]:
+        """The other questions that the same commit has raised, and that have not been passed."""
+        if not shown.question or not (commit := shown.question.commit):
+            return []
+        passed = self.passed() | {shown.id}
+        asked = [one for one in self.sitting.waiting.values() if one.question and one.question.commit == commit]
+        return sorted((one for one in asked if one.id not in passed), key=lambda one: (one.entry.title, one.id))
 
     def replacements(self, shown: api.Candidate) -> list[api.LookAlike]:
         """The entries that `shown` could replace. There is at least one."""
@@ -165,16 +178,35 @@ class Reviewer:
         """Answer that the entry in question is still true."""
         if shown.question and shown.question.dead:
             raise api.BrainError("All its code is gone.", "To keep it, give it other paths with t.")
-        return self._answered("confirmed", shown, api.confirm(self.queue.project, [shown.entry.id]))
+        return self._answered("confirmed", [shown], api.confirm(self.queue.project, [shown.entry.id]))
 
     def retire(self, shown: api.Candidate) -> Outcome:
-        return self._answered("retired", shown, api.retire(self.queue.project, [shown.entry.id], reason=shown.reason))
+        return self._answered("retired", [shown], api.retire(self.queue.project, [shown.entry.id], reason=shown.reason))
+
+    def confirm_all(self, shown: api.Candidate) -> Outcome:
+        """Answer that every entry that the commit put in doubt is still true."""
+        asked = self._all_of_commit(shown)
+        if not still_true.can_all_hold(asked):
+            raise api.BrainError("The commit undid one of them, or all its code is gone.", "Answer each on its card.")
+        return self._answered("confirmed", asked, api.confirm(self.queue.project, [one.entry.id for one in asked]))
+
+    def retire_all(self, shown: api.Candidate) -> Outcome:
+        """Retire every entry that the commit put in doubt."""
+        asked = self._all_of_commit(shown)
+        reason = still_true.common_reason(shown.question) if shown.question else ""
+        ids = [one.entry.id for one in asked]
+        return self._answered("retired", asked, api.retire(self.queue.project, ids, reason=reason))
+
+    def _all_of_commit(self, shown: api.Candidate) -> list[api.Candidate]:
+        if not (others := self.also_in_doubt(shown)):
+            raise api.BrainError("No other question about the same commit waits.")
+        return [shown, *others]
 
     def replace_by_lesson(self, shown: api.Candidate) -> Outcome:
         if not shown.question or not shown.question.lesson_id:
             raise api.BrainError("No commit's lesson could take its place.", "Reword it with e, or retire it with n.")
         result = api.supersede_by_commit(self.queue.project, shown.entry.id, shown.question.commit)
-        return self._answered("replaced", shown, result)
+        return self._answered("replaced", [shown], result)
 
     def _reword(self, shown: api.Candidate, entry: api.Entry) -> Outcome:
         fields = {name: getattr(entry, name) for name in EDITABLE if getattr(entry, name) != getattr(shown.entry, name)}
@@ -182,17 +214,20 @@ class Reviewer:
             return Outcome(notes=["Nothing was changed, so the question stands."])
         if shown.question and shown.question.dead:
             fields.setdefault("symbols", [])
-        return self._answered("reworded", shown, api.confirm(self.queue.project, [shown.entry.id], fields))
+        return self._answered("reworded", [shown], api.confirm(self.queue.project, [shown.entry.id], fields))
 
-    def _answered(self, verdict: Verdict, shown: api.Candidate, result: api.Promotion) -> Outcome:
+    def _answered(self, verdict: Verdict, asked: list[api.Candidate], result: api.Promotion) -> Outcome:
         if result.refused and not result.entries:
             raise api.Refused(f"Nothing was changed: {result.refused[0].reason}.")
-        # An answer that changed no entry is kept as the question's dismissal.
-        changed = [entry.id for entry in result.entries] or ([shown.id] if verdict == "confirmed" else [])
-        done = self._record(Step(verdict, [shown.id], _subject([shown.entry]), result, changed=changed))
-        return Outcome(
-            done, warnings=result.warnings, notes=[exported_again(result.exported)] if result.exported else []
-        )
+        changed = [entry.id for entry in result.entries]
+        if result.refused and len(asked) > 1:
+            asked = [one for one in asked if one.entry.id in changed]
+        if verdict == "confirmed":  # an answer that changed no entry is kept as the question's dismissal
+            changed += [one.id for one in asked if one.entry.id not in changed]
+        subject = _subject([asked[0].entry]) if len(asked) == 1 else counted(len(asked), "entry", "entries")
+        done = self._record(Step(verdict, [one.id for one in asked], subject, result, changed=changed))
+        refusals = [f"One was left as it is: {refusal.reason}." for refusal in result.refused]
+        return Outcome(done, refusals, result.warnings, [exported_again(result.exported)] if result.exported else [])
 
     def _with_folded(self, ids: list[str], outcome: Outcome) -> Outcome:
         """Say how many of the candidates that one key decided were out of view."""
@@ -302,7 +337,10 @@ class Reviewer:
         if not folded:
             raise api.BrainError("Nothing is folded.")
         self.sitting.unfolded = True
-        self.read()  # in full, which puts look-alikes next to each other
+        if folded <= _MOST_TO_ORDER:
+            self.read()
+        else:
+            self.refresh()
         return Outcome(f"Unfolded {counted(folded, 'candidate')}.")
 
     def undo(self) -> Outcome:

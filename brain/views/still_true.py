@@ -6,24 +6,46 @@ from collections.abc import Iterator
 
 from brain import api
 from brain.model.entry import describe_source
+from brain.model.text import shorten
 from brain.views.entries import joined
 
 NO_COMMIT = "no commit was found that did it; the change may not be committed yet"
-ANSWERS = {"y": "still true", "e": "reword", "r": "replace", "n": "retire", "d": "don't ask"}
+ANSWERS = {"y": "still true", "t": "other paths", "e": "reword", "r": "replace", "n": "retire", "d": "don't ask"}
 HELP = {
     "y": "it is still true: clear its warning, and don't ask again about this change",
     "e": "reword it in your editor, and clear its warning",
     "r": "replace it by the lesson of the commit that is shown",
     "n": "it is no longer true: retire it",
     "t": "keep it, on other paths",
+    "Y": "all the entries on the card are still true",
+    "N": "retire all the entries on the card",
     "d": "stop asking, and leave its warning",
 }
 
 
 def keys(question: api.Question) -> list[str]:
     """An entry whose code is all gone needs new paths to stay, and only a lesson can replace one."""
-    barred = {"y": question.dead, "r": not question.lesson_id}
+    barred = {"y": question.dead, "t": not question.dead, "r": not question.lesson_id}
     return [key for key in ANSWERS if not barred.get(key)]
+
+
+def can_all_hold(asked: list[api.Candidate]) -> bool:
+    """Whether one key may vouch for them. Not if the commit undid one: that would keep reversed advice, unread."""
+    return not any(one.question and (one.question.undone or one.question.dead) for one in asked)
+
+
+def keys_for_all(asked: list[api.Candidate]) -> dict[str, str]:
+    """The keys that answer all the questions that one commit has raised, if there are several."""
+    if len(asked) < 2:
+        return {}
+    retire = {"N": f"retire all {len(asked)}"}
+    return {"Y": f"all {len(asked)} still true"} | retire if can_all_hold(asked) else retire
+
+
+def common_reason(question: api.Question) -> str:
+    """Why entries are retired together, for their files."""
+    subject = shorten(question.message.partition("\n")[0], 60)
+    return f'commit {question.commit[:7]} ("{subject}") changed the code that it is about'
 
 
 def about(entry: api.Entry, question: api.Question) -> str:

@@ -29,6 +29,7 @@ from brain.review import outdated
 
 BRAIN = str(Path(sys.executable).with_name("brain"))
 CARDS = 30
+_PAGE_DOWN = "\x1b[6~"
 # What is typed at each card: each key with its name. The last one moves on.
 LESSON_KEYS = (
     ("a", "approve"),
@@ -105,6 +106,11 @@ class Terminal:
         self.times[name].append((time.perf_counter() - self._start[0], self._cpu() - self._start[1]))
         return str((self.child.before + self.child.after).decode(errors="replace"))
 
+    def rest(self) -> None:
+        """Wait until nothing has been printed for a second."""
+        while self.child.expect([r"(?s).+", pexpect.TIMEOUT], timeout=1) == 0:
+            pass
+
     def close(self) -> str:
         status = Path(f"/proc/{self.child.pid}/status").read_text()
         self.child.send("q")
@@ -121,7 +127,7 @@ def review(root: Path) -> tuple[Times, str]:
             terminal.press("m")
             shown = terminal.wait("more", prompt)
         for key, name in QUESTION_KEYS if "don't ask" in shown else LESSON_KEYS:
-            if (key == "y" and "] still true" not in shown) or (key == "u" and "u undoes" not in shown):
+            if (key == "y" and " still true " not in shown) or (key == "u" and "u undoes" not in shown):
                 continue
             terminal.press(key)
             shown = terminal.wait(name, prompt)
@@ -131,15 +137,17 @@ def review(root: Path) -> tuple[Times, str]:
 def browser(root: Path) -> tuple[Times, str]:
     """It draws bit by bit, so a key is done when the count above the list has changed."""
     terminal = Terminal(root, "tui")
-    terminal.wait("open", r"of \d+ waiting")
-    waiting = terminal.child.after.decode().split()[1]
-    for _ in range(CARDS // 3):
+    terminal.wait("open", r"of (\d+) waiting")
+    waiting = int(terminal.child.match[1])
+    for key in ("m", *[_PAGE_DOWN] * 2):  # past the questions, in a long list
+        terminal.rest()
+        terminal.press(key)
+    for _ in range(CARDS // 5):
         for key, name in (("a", "approve"), ("u", "undo"), ("d", "dismiss"), ("u", "undo"), ("s", "")):
-            while terminal.child.expect([r"(?s).+", pexpect.TIMEOUT], timeout=1) == 0:  # until the screen is at rest
-                pass
+            terminal.rest()
             terminal.press(key)
             if name:
-                terminal.wait(name, f"of {int(waiting) - (key != 'u')} waiting")
+                terminal.wait(name, f"{waiting - (key != 'u')} waiting")
     return terminal.times, terminal.close()
 
 

@@ -118,6 +118,30 @@ def test_each_answer_ends_the_question_and_can_be_undone(story):
     assert [(other.id, other.may_conflict) for other in lesson.look_alikes] == [(story.id, True)]
 
 
+def test_one_key_answers_all_the_questions_of_a_commit(story):
+    clock = "def stamp(event):\n    event.time = clock.now(zone=UTC).replace(microsecond=0)\n    return event\n"
+    story.repo.commit(f"Stamp events\n\n{TIMES}", {"src/clock.py": clock})
+    api.approve(story.project, [one.id for one in api.extract_commit(story.project).candidates])
+    reviewer = Reviewer(story.project)
+    reviewer.read(explain=False)
+    story.repo.git("rm", "-q", FILE, "src/clock.py")
+    story.repo.git("commit", "-qm", "Remove the server")
+    files = story.repo.files(".brain")
+
+    reviewer.refresh()  # which notices the commit
+    first, second = reviewer.sitting.in_view
+    assert reviewer.also_in_doubt(first) == [second]
+    with pytest.raises(api.BrainError, match="Answer each on its card"):
+        reviewer.confirm_all(first)
+    assert reviewer.retire_all(first).done == "Retired 2 entries; u undoes."
+    reviewer.refresh()
+    assert reviewer.sitting.in_view == api.list_entries(story.project).entries == []
+    reviewer.undo()
+    reviewer.refresh()
+    assert [one.id for one in reviewer.sitting.in_view] == [first.id, second.id]
+    assert story.repo.files(".brain") == files
+
+
 def test_one_key_answers_in_a_terminal(story):
     story.undo()
     story.repo.propose(TIMES)  # so that the review goes on after an answer
