@@ -8,8 +8,10 @@ import heapq
 import math
 import re
 import string
+from array import array
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -73,14 +75,16 @@ class Prose:
     """One file's passages. Splitting them all into words would be slow, so each stem is searched for when needed."""
 
     def __init__(self, path: str, text: str) -> None:
-        self._source = text
+        # `learn` keeps many files, so all is held as bytes and arrays, which take a third of the room of lines of text.
+        self._source = text.encode()
         self._is_document = passages.is_document(path)
-        self._passages = passages.of(path, text)
-        joined = " \n ".join(passage.text for passage in self._passages)
-        # Bytes are translated many times as fast as a text that is not all ASCII.
-        spaced = _NEW_WORD.sub(r" \g<0>", joined).casefold().encode().translate(_SPACES)
-        self._searched = " " + spaced.decode() + " "
-        self._ends = list(accumulate(len(part) + 1 for part in self._searched.split("\n")))
+        self._is_long = len(text) > _LONG
+        found = passages.of(path, text)
+        self._first_lines = array("l", (passage.line for passage in found))
+        self._texts = ["\n".join(passage.lines).encode() for passage in found]
+        joined = " \n ".join(passage.text for passage in found)
+        self._searched = b" " + _NEW_WORD.sub(r" \g<0>", joined).casefold().encode().translate(_SPACES) + b" "
+        self._ends = _line_ends(self._searched)
         self._having: dict[str, list[int]] = {}
         self._checksums: dict[int, set[int]] = {}  # by passage, for those that were needed
         self._stems: dict[int, list[str]] = {}
@@ -88,7 +92,7 @@ class Prose:
     def closest(self, claim: Claim) -> Match:
         """The passage that comes closest to stating the claim."""
         # A change log of many years has a note like any lesson, and is slow to search. Only the commit's own counts.
-        if self._is_document and len(self._source) > _LONG and claim.written and claim.written.isdisjoint(self._all):
+        if self._is_document and self._is_long and claim.written and claim.written.isdisjoint(self._all):
             return Match()
         weights = {one: self._rarity(one) for one in claim.stems}
         shared: dict[int, float] = defaultdict(float)
@@ -101,16 +105,19 @@ class Prose:
         own = [number for number in nearest if self._wrote(claim, number)]
         compared = dict.fromkeys(own[: _CLOSEST * 2] + nearest[:_CLOSEST])
         # Rounded, as a sum's last digits depend on the order of a set.
-        scored = [(round(self._strength(claim, weights, number), 6), self._passages[number]) for number in compared]
+        scored = [(round(self._strength(claim, weights, number), 6), number) for number in compared]
         if not scored:
             return Match()
-        strength, passage = max(scored, key=lambda pair: pair[0])
-        return Match(strength, *_excerpt(claim, passage)) if strength >= STATED else Match(strength)
+        strength, best = max(scored, key=lambda pair: pair[0])
+        return Match(strength, *_excerpt(claim, self._passage(best))) if strength >= STATED else Match(strength)
+
+    def _passage(self, number: int) -> passages.Passage:
+        return passages.Passage(self._first_lines[number], self._texts[number].decode().split("\n"))
 
     def _with(self, one: str) -> list[int]:
         """The passages that may have a stem. It is the start of its word, so that is what we look for."""
         if one not in self._having:
-            wanted = one if _UNSPACED.match(one) else f" {one}" if len(one) > 2 else f" {one} "
+            wanted = (one if _UNSPACED.match(one) else f" {one}" if len(one) > 2 else f" {one} ").encode()
             found = []
             at = self._searched.find(wanted)
             while at >= 0:
@@ -121,29 +128,31 @@ class Prose:
 
     def _rarity(self, one: str) -> float:
         """1 for a stem that one passage has at most, down to nearly 0 for one that all of a long file's have."""
-        return 1 - math.log(max(1, len(self._with(one)))) / math.log(len(self._passages) + 50)
+        return 1 - math.log(max(1, len(self._with(one)))) / math.log(len(self._texts) + 50)
 
     @cached_property
-    def _lines(self) -> list[str]:
-        return self._source.split("\n")
+    def _starts(self) -> Sequence[int]:
+        """Where each line of the file starts."""
+        return array("l", [0, *_line_ends(self._source)])
 
     @cached_property
     def _all(self) -> set[int]:
         """The checksum of every line of prose, without the one-line fields that all of a change log's notes have."""
-        return {checksum(line.encode()) for line in self._lines if line.strip().count(" ") > 3}
+        return {checksum(line.encode()) for line in self._source.decode().split("\n") if line.strip().count(" ") > 3}
 
     def _wrote(self, claim: Claim, number: int) -> bool:
         """Whether the claim's own commit wrote much of a passage."""
         if number not in self._checksums:
-            first, said = self._passages[number]
-            lines = self._lines[first - 1 : first - 1 + len(said)]
+            first, said = self._passage(number)
+            start, end = self._starts[first - 1], self._starts[first - 1 + len(said)]
+            lines = self._source[start:end].decode().split("\n")
             self._checksums[number] = {checksum(line.encode()) for line in lines if len(line.strip()) >= SHORTEST}
         own = len(self._checksums[number] & claim.written)
         return own > 0 and own * 3 >= len(self._checksums[number])
 
     def _strength(self, claim: Claim, weights: dict[str, float], number: int) -> float:
         if number not in self._stems:
-            self._stems[number] = telling_stems(self._passages[number].text)
+            self._stems[number] = telling_stems(self._passage(number).text)
         stems = self._stems[number]
         shared = claim.stems.intersection(stems)
         if len(shared) < min(3, len(claim.stems)):
@@ -159,6 +168,10 @@ class Prose:
         if self._wrote(claim, number):
             return overlap / by_chance / _OWN
         return overlap / by_chance / (_DOCUMENT if self._is_document and claim.written else _OTHER)
+
+
+def _line_ends(data: bytes) -> Sequence[int]:
+    return array("l", accumulate(len(line) + 1 for line in data.split(b"\n")))
 
 
 def _excerpt(claim: Claim, passage: passages.Passage) -> tuple[int, str]:

@@ -27,8 +27,7 @@ _MAX_COMMITS = 3  # of one candidate
 _MAX_CHANGE_LOGS = 12
 _SMALL_FOLDER = 30  # files; in a larger folder, a search is slow and some comment matches by chance
 _RETOLD = 3  # stems of a lesson, from which what its commit wrote may retell it
-_KEPT = 40  # files whose passages stay in memory, for `learn`, which asks several times
-_KEPT_OF_COMMITS = 8  # the same for `is_stated_by_commit`, whose files only the next few commits are likely to share
+_KEPT = 60  # files whose passages stay in memory, for `learn`, which asks several times
 
 _NOT_READ = re.compile(
     rf"^{re.escape(FOLDER)}/|(?:^|/)(?:vendor|node_modules|__snapshots__|testdata|fixtures)/"
@@ -44,11 +43,7 @@ class Finder:
     def __init__(self, places: Places) -> None:
         self._places = places
         self._tree = _Tree(places.repo)
-        self._prose = lru_cache(_KEPT)(self._read)
-        self._prose_of_commits = lru_cache(_KEPT_OF_COMMITS)(self._read)
-
-    def _read(self, path: str) -> Prose:
-        return Prose(path, self._tree.text(path))
+        self._prose = lru_cache(_KEPT)(lambda path: Prose(path, self._tree.text(path)))
 
     def marked(self, candidates: list[Candidate]) -> list[Candidate]:
         """The candidates, each with the place that states it best, if any does."""
@@ -86,7 +81,7 @@ class Finder:
                 shared[path] = sum(stem in said for stem in claim.stems)
         likely = [path for path in shared if shared[path] >= _RETOLD]
         likely.sort(key=lambda path: self._tree.size(path) / shared[path] ** 3)  # one is enough, so try a short one
-        return _is_a_lesson(candidate) and any(self._prose_of_commits(path).closest(claim).words for path in likely)
+        return _is_a_lesson(candidate) and any(self._prose(path).closest(claim).words for path in likely)
 
     def remember(self, commits: dict[str, added.Added]) -> None:
         """Take what commits added from a caller that has read their diffs."""

@@ -18,7 +18,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-SIZES = (1_500, 15_000)
+SIZES = (300, 3_000)
 PACKAGES, FUNCTIONS = 20, 1_000  # a function has 5 lines
 NOUNS = """cache socket parser worker index lock buffer session token queue header thread config archive stream schema
 provider gateway payload cursor bundle adapter signal chunk upload registry mailbox ledger""".split()

@@ -23,7 +23,7 @@ from brain.model.entry import Entry
 from brain.model.text import one_line
 
 _MAX_FILE = 2_000_000  # bytes read of one file
-_KEPT = 50  # files that stay in memory
+_KEPT = 30  # files that stay in memory
 _SHORT_LINE = 12  # characters; a line this short would be found in any file
 _ABOVE, _BELOW = 12, 3  # lines from a commit's own, within which a comment is beside it
 _MAX_CHANGES = 40  # files of one commit that are read
