@@ -65,6 +65,7 @@ def test_a_revert_is_known_however_it_is_worded(subject):
         f"Roll back the transaction on error\n\n{WHY}",
         f"Undo a long batch in one step\n\n{WHY}",
         f"undo: keep the cursor\n\n{WHY}",
+        f"feat(editor): undo shared pool removal\n\n{WHY}",
         f"Fix logins\n\nThe cache was reverted in 1a2b3c4d. {WHY}",
         f'Revert "Revert "{TRIED}""\n\n{WHY}',
         f'Reland "{TRIED}"\n\nThis reverts commit 1a2b3c4d. {WHY}',

@@ -48,6 +48,7 @@ _AT_RUN_TIME = re.compile(
 )
 # A commit undoes one certain thing. "Undo a long batch in one step" says what the program does with any.
 _ANY_ONE = re.compile(r"(?:an?|any|each|every) ", re.IGNORECASE)
+_FEATURE = re.compile(r"feat(?:ure)?[(!:]", re.IGNORECASE)  # as in "feat: undo widget removal"
 _A_CHANGE = re.compile(r"\b(?:changes?|changeset|commits?|patch(?:es)?|PR|fix|upgrade|bump)\b", re.IGNORECASE)
 _QUOTED = re.compile(r"""(?:(?:commit|PR) )?(?:["“「«](.+)["”」»]|'(.+)'|["“](.+))(.*)""", re.IGNORECASE)
 # A statement, in the body, that this commit undoes something. "Was reverted in abc1234" is none.
@@ -192,7 +193,7 @@ def _announced(subject: str) -> str | None:
         if plain and (_A_CHANGE.search(said) or re.search(REFERENCE, said)):
             return rest
         in_the_program = ":" in opens["colon"] or (not plain and " on " in said)  # "undo: …", "Undo the lock on exit"
-        if not plain and _ANY_ONE.match(said) and not _A_CHANGE.search(said):
+        if not plain and (_ANY_ONE.match(said) or _FEATURE.match(subject)) and not _A_CHANGE.search(said):
             in_the_program = True
         if not in_the_program and not _AT_RUN_TIME.search(said):
             return rest
