@@ -87,7 +87,9 @@ def parse(path: str, data: bytes, *, only_symbols: bool = False) -> Parsed | Non
     """None for a file that we don't read: of another language, too large, or minified."""
     if not (language := _language_to_read(path, data)):
         return None
-    return _read(language, path, data, syntax_tree(language.grammar_for(path), data), _USES if only_symbols else ())
+    grammar, misleading = language.grammar_for(path), list(language.misleading(data))
+    tree = _tree_without(grammar, data, misleading) if misleading else syntax_tree(grammar, data)
+    return _read(language, path, data, tree, _USES if only_symbols else ())
 
 
 @lru_cache(maxsize=4)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from brain.code import fingerprint, languages, whereabouts
+from brain.code import fingerprint, languages, parsing, whereabouts
 from brain.store import stamps
 
 
@@ -483,3 +483,27 @@ def test_a_global_using_serves_other_files(csharp):
 def test_csharp_comments():
     assert same_print("A.cs", 'Open(@"c:\\");', '#region Open it\n/// <summary/>\nOpen(@"c:\\"); // the "C" drive')
     assert same_print("A.cs", "Open();\nClose();\n", "Open();\r\nClose();\r\n")
+
+
+C_WITH_TWO_OPENINGS = b"""\
+void poll(int kind) {
+  for (;;) {
+#ifdef __APPLE__
+    if (kind == EXCEPT) {
+#else
+    if (kind == BAND) {
+#endif
+      wake();
+    }
+  }
+}
+
+int forget(int fd) {
+  return drop(fd);
+}
+"""
+
+
+def test_a_brace_that_if_and_else_both_open_swallows_no_c_function():
+    found = parsing.symbols("poll.c", C_WITH_TWO_OPENINGS)
+    assert [(one.name, one.first, one.last) for one in found] == [("poll", 1, 11), ("forget", 13, 15)]

@@ -26,7 +26,7 @@ TABLE = (
 
 # The caches keep this beside what they learned by parsing, and parse again when it differs. A new row changes it.
 # Raise the number when a language that is already here comes to be read differently.
-PARSER_VERSION = f"1 {' '.join(TABLE)}"
+PARSER_VERSION = f"2 {' '.join(TABLE)}"
 
 MAX_BYTES = 2_000_000  # of a source file that is read
 

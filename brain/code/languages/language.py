@@ -52,6 +52,8 @@ class Language:
     callee_of: Callable[[bytes, Node], Callee | None] = syntax.callee_of
     wrapper_nodes: tuple[str, ...] = ()  # a parent of one of these types is part of the definition
     string_nodes: tuple[str, ...] = ()  # the strings that can span lines
+    # The whole lines of a file's bytes, in order, that would mislead the grammar and are kept from it.
+    misleading: Callable[[bytes], Iterable[range]] = lambda _data: ()
     # To save time: the stretches of a file's bytes that can be cut out, in order, without any change to the
     # definitions that have these names (without their containers).
     skippable: Callable[[bytes, Collection[str]], Iterable[range]] = lambda _data, _names: ()
