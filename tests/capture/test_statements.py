@@ -128,3 +128,24 @@ def test_a_templates_example_or_placeholder_is_no_marker(body):
 def test_a_captured_marker_has_its_block_once(repo):
     repo.propose("Convention: Every client sets these:\n\n- connect: 5 s\n- read: 30 s")
     assert repo.queue()[0]["body"] == "- connect: 5 s\n- read: 30 s"
+
+
+def test_a_squashs_housekeeping_is_left_out_of_the_body_but_not_the_quote():
+    steps = ["fix: wake the waiter", TRAP, "* fixup", "* Add 3 tests", "* Apply suggestions from code review"]
+    [lesson] = lessons.read("fix: wake the waiter (#12)\n\n* " + "\n\n".join(steps)).lessons
+    assert "silently drops the signal" in lesson.title + lesson.body
+    assert "fixup" in lesson.quote
+    for noise in ("fixup", "tests", "suggestions"):
+        assert noise not in lesson.body
+    assert (lesson.title + lesson.body).count("wake the waiter") == 1
+
+
+def test_a_word_that_was_wrapped_at_its_hyphen_is_whole():
+    [lesson] = lessons.read("Lock\n\nGotcha: The pre-\nand post-commit hooks share a read-\nonly lock.").lessons
+    assert lesson.title == "The pre- and post-commit hooks share a read-only lock"
+    assert "read- only" in lesson.quote
+
+
+def test_a_removed_footnote_leaves_no_half_sentence():
+    [lesson] = lessons.read(f"Wake the waiter\n\n{TRAP} This breaks the build as shown in [1].").lessons
+    assert "This breaks the build." in lesson.body

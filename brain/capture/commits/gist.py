@@ -1,8 +1,9 @@
 """Cutting a message down to an entry: a title that states the lesson, and the sentences that carry it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from brain.capture.commits import tidying
 from brain.capture.commits.packing import LEANS_BACK, Piece, capitalised, joined, pack, size
 from brain.capture.commits.scoring.features import Features
 from brain.capture.commits.scoring.scorer import Judgement
@@ -112,7 +113,18 @@ def summarise(judged: Judgement, kind: Kind, title: str = "") -> Gist:
         short, change = _trap(judged)
     else:
         short, change = cut(judged, judged.points[1:], title), ""
-    return Gist(short.title, f"{joined(short.pieces)}\n{change}".strip(), short.quote, _facts(judged, short, kind))
+    body = joined(_tidied(judged, short.pieces, f"{short.title} {change}"))
+    return Gist(short.title, f"{body}\n{change}".strip(), short.quote, _facts(judged, short, kind))
+
+
+def _tidied(judged: Judgement, pieces: list[Piece], heading: str) -> list[Piece]:
+    """Leave out what only filled the room. Most of that is the list of commits in a squashed message."""
+    return [
+        replace(piece, text=tidying.without_lost_footnote(piece.text))
+        for piece in pieces
+        if not tidying.is_housekeeping(piece.text)
+        and not (judged.body[piece.sentence].listed and tidying.repeats(piece.text, heading))
+    ]
 
 
 def _trap(judged: Judgement) -> tuple[Cut, str]:

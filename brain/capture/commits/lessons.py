@@ -2,8 +2,18 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 
-from brain.capture.commits import alternatives, first_release, gist, revert_reasons, reverts, ruled_out, squashes
+from brain.capture.commits import (
+    alternatives,
+    first_release,
+    gist,
+    revert_reasons,
+    reverts,
+    ruled_out,
+    squashes,
+    tidying,
+)
 from brain.capture.commits.revert_reasons import Reason
 from brain.capture.commits.reverts import Revert
 from brain.capture.commits.ruled_out import RuledOut, Tried
@@ -47,6 +57,14 @@ def read(text: str, tried: Tried | None = None, *, keep_unnamed: bool = False) -
     `text` must already be redacted, because a secret that was cut or unwrapped would no longer be recognised.
     `keep_unnamed` keeps a revert that does not say what was tried, for a caller that will ask the history later.
     """
+    reading = _read(text, tried, keep_unnamed=keep_unnamed)
+    whole = partial(tidying.with_whole_words, message=text)
+    return replace(
+        reading, lessons=[replace(one, title=whole(one.title), body=whole(one.body)) for one in reading.lessons]
+    )
+
+
+def _read(text: str, tried: Tried | None, *, keep_unnamed: bool) -> Reading:
     subject, body = boilerplate.split(text)
     if found := _marked(text):
         return Reading(alternatives.beside(found, alternatives.find(subject, body)))
