@@ -161,6 +161,17 @@ def test_it_stays_valid_though_its_code_is_gone(repo):
     assert f"ruled out: {TRIED}" in repo.brain("conversation-start", "--task", "cache the sessions in memory").out
 
 
+def test_learn_gives_it_the_name_that_its_file_has_today(repo):
+    try_it(repo)
+    undo_it(repo)
+    repo.git("mv", "src/sessions.py", "src/logins.py")
+    repo.commit("Rename", {})
+    [candidate] = repo.json("learn")["candidates"]
+    assert candidate["paths"] == ["src/logins.py"]
+    repo.brain("approve", "--all")
+    assert repo.json("sweep")["candidates"] == []
+
+
 def test_the_first_releases_entries_are_ruled_out_too(repo):
     repo.commit(TRIED, {"src/memory.py": AFTER})
     repo.git("rm", "-q", "src/memory.py")

@@ -101,7 +101,11 @@ def anchored_today(where: Whereabouts, candidate: Candidate) -> Candidate:
     """
     [patch] = patches.of(where.repo, candidate.commits[:1])
     entry = anchoring.anchored(where.repo, candidate.commits[0], candidate, diffs.parsed(patch.text)).entry
-    standing = {finding.old for finding in anchors.judge(where, entry).having("same")}
+    verdict = anchors.judge(where, entry)
+    # What is ruled out keeps the paths that are gone. If git knows one as renamed, a sweep would at once amend that.
+    renamed = {finding.old: finding.new for finding in verdict.having("moved") if finding.field == "paths"}
+    entry = replace(entry, paths=list(dict.fromkeys(renamed.get(path, path) for path in entry.paths)))
+    standing = {finding.old for finding in verdict.having("same")}
     kept = {key: print_ for key, print_ in entry.anchors.items() if key in standing}
     return replace(
         candidate, entry=replace(entry, anchors=kept, symbols=list(dict.fromkeys(map(anchors.symbol_of, kept))))
