@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from brain.code.edges import Edge, Edges, surest
 from brain.code.graph import Definition, Graph
+from brain.code.languages import language_of
 from brain.code.navigation import definitions, files_in
 from brain.code.whereabouts import answers_to
 from brain.git import absent, diffs
@@ -67,6 +68,12 @@ def _target(places: Places, graph: Graph, target: str) -> tuple[list[str], list[
     return list(dict.fromkeys(symbol.path for symbol in found)), found
 
 
+def _is_sole(graph: Graph, callee: Definition) -> bool:
+    """Whether it is the only C function of its name. Any header may declare it, so imports tell nothing."""
+    language = language_of(callee.path)
+    return bool(language and language.has_headers) and "." not in callee.name and len(graph.named(callee.name)) == 1
+
+
 def impact(places: Places, target: str) -> Impact:
     with opened(places) as (index, vetter), Graph(places) as graph:
         paths, symbols = _target(places, graph, target)
@@ -75,11 +82,14 @@ def impact(places: Places, target: str) -> Impact:
         dependants = graph.needed_by(files)
         found = [edge for symbol in symbols[:_MAX_SYMBOLS] for edge in edges.callers(symbol)]
         # With many symbols, as in a whole file, only outside callers count, and one that was matched by name alone
-        # counts only if its file imports the target.
+        # counts only if its file imports the target, or the name can mean nothing else.
         likely = [
             edge
             for edge in found
-            if len(symbols) <= 3 or (edge.path not in files and (not edge.by_name or edge.path in dependants))
+            if len(symbols) <= 3
+            or (
+                edge.path not in files and (not edge.by_name or edge.path in dependants or _is_sole(graph, edge.callee))
+            )
         ]
         callers = surest(likely)
         entries = governing(lookup, vetter, paths, symbols)

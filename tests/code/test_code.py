@@ -158,3 +158,10 @@ def test_the_guide_is_proposed_from_the_repository_and_kept_current(app):
     [proposal] = app.json("sweep")["candidates"]
     assert proposal["title"] == "Decisions"
     assert proposal["body"] == "- Store times in UTC [utc]"
+
+
+def test_the_impact_of_a_c_file_has_callers_that_know_it_by_a_common_header(repo):
+    timer = "".join(f"void timer_{name}(void) {{}}\n" for name in ("init", "start", "stop", "run"))
+    loop = '#include "internal.h"\nvoid loop(void) { timer_run(); }\n'
+    repo.commit("Add timers", {"timer.c": timer, "internal.h": "void timer_run(void);\n", "loop.c": loop})
+    assert "loop.c:2  loop → timer_run" in repo.brain("impact", "timer.c").out
