@@ -115,10 +115,14 @@ def use_embeddings(project: Project, model: str | None = None, *, layer: _config
 
 
 def embeddings_offer(project: Project) -> tuple[str, int] | None:
-    """The default embedding model and the megabytes of its download, if it could run here and none is chosen yet."""
+    """The default embedding model and the megabytes of its download, if it could run here and none is chosen yet.
+
+    The megabytes are 0 if it has been downloaded already, as for another repository.
+    """
     if config(project).settings["semantic_model"].layer != "default" or not embedding_model.can_run():
         return None
-    return embedding_model.DEFAULT_MODEL, embedding_model.DEFAULT_MEGABYTES
+    name = embedding_model.DEFAULT_MODEL
+    return name, 0 if embedding_model.is_downloaded(name) else embedding_model.DEFAULT_MEGABYTES
 
 
 def embed(project: Project) -> None:

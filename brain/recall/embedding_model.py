@@ -29,6 +29,12 @@ def _is_folder(name: str) -> bool:
     return os.path.isdir(os.path.expanduser(name)) or name.startswith(("/", "~", ".")) or name.count("/") != 1
 
 
+def is_downloaded(name: str) -> bool:
+    from huggingface_hub import try_to_load_from_cache
+
+    return any(isinstance(try_to_load_from_cache(name, file), str) for file in _FILES)
+
+
 def download(name: str) -> None:
     if _is_folder(name):
         return

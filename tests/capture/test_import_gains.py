@@ -51,6 +51,14 @@ def test_a_host_that_is_connected_later_brings_an_offer_and_the_card_says_why(pl
     assert "gain: Codex does not load CLAUDE.md" in plain.brain("review", "--list").out
 
 
+def test_setup_does_not_call_best_what_review_folds_away(plain):
+    comment = "# Close the pool before forking. A forked child inherits its sockets.\n"
+    plain.commit(f"Fix\n\n{POOL}", {"src/pool.py": f"{comment}SIZE = 2\n"})
+    out = plain.brain("setup", "--no-git-hook", "--no-agent", "--learn").out
+    assert "proposed 1 lesson from 2 commits; the code already states 1" in out
+    assert "The best lessons" not in out
+
+
 def test_setup_leads_with_the_lessons(plain):
     plain.commit(f"Fix\n\n{POOL}", {"src/pool.py": "SIZE = 2\n", "CLAUDE.md": MONEY + CLOCK})
     out = plain.brain("setup", "--no-git-hook", "--agent", "claude", "--learn").out

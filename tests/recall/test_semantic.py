@@ -90,7 +90,8 @@ def test_a_prompts_hook_goes_by_meaning_and_leaves_many_new_entries_to_the_worke
     assert [entry.id for entry in api.conversation_start(project, task="polish the sedan", hook=True).entries] == ["a"]
 
 
-def test_setup_uses_the_model_only_on_a_yes_and_survives_its_failure(repo, model, monkeypatch):
+def test_setup_uses_the_model_only_on_a_yes_and_survives_its_failure(repo, model, monkeypatch, tmp_path):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     project = api.open_project(repo.root)
     repo.brain("setup", "--no-agent")
     assert api.embeddings_offer(project) == ("Xenova/all-MiniLM-L6-v2", 24)
@@ -98,5 +99,10 @@ def test_setup_uses_the_model_only_on_a_yes_and_survives_its_failure(repo, model
     done = repo.run(sys.executable, "-m", "brain", "setup", "--no-agent", "--semantic")
     assert "Cannot download Xenova/all-MiniLM-L6-v2" in done.out
     assert repo.setting("semantic_model") == ("none", "default")
+    downloaded = tmp_path / "models--Xenova--all-MiniLM-L6-v2"
+    for name in ("refs/main", "snapshots/abc/model.onnx"):
+        (downloaded / name).parent.mkdir(parents=True)
+        (downloaded / name).write_text("abc")
+    assert api.embeddings_offer(project) == ("Xenova/all-MiniLM-L6-v2", 0)
     api.configure(project, "semantic_model", "none")
     assert api.embeddings_offer(project) is None

@@ -113,10 +113,12 @@ def _command(name: str, agents: list[str], **options: str | bool | None) -> str:
 def _learn(project: "api.Project", report: "api.SetupReport") -> None:
     with progress.bar("Reading commits", then=progress.CHOOSING) as advance:
         learned = api.learn(project, progress=advance)
-    report.changes.append(
-        f"proposed {counted(len(learned.candidates), 'lesson')} from {counted(learned.commits, 'commit')}"
-    )
-    report.lessons = learned.candidates[:_LESSONS_SHOWN]
+    change = f"proposed {counted(len(learned.candidates), 'lesson')} from {counted(learned.commits, 'commit')}"
+    unstated = [candidate for candidate in learned.candidates if not candidate.stated]
+    if stated := len(learned.candidates) - len(unstated):
+        change += f"; the code already states {stated}, which review folds away"
+    report.changes.append(change)
+    report.lessons = unstated[:_LESSONS_SHOWN]
     report.unread_history = False
 
 
@@ -163,7 +165,8 @@ def _offer_meaning(project: "api.Project", report: "api.SetupReport", option: bo
     """Only a yes uses the network. A download that fails leaves the rest of the set-up in place."""
     if option is None and may_ask and (offer := api.embeddings_offer(project)):
         model, megabytes = offer
-        option = _confirm(f"Download {model} ({megabytes} MB), to match prompts to entries by meaning, locally?")
+        action = f"Download {model} ({megabytes} MB)" if megabytes else f"Use {model}, which you have"
+        option = _confirm(f"{action}, to match prompts to entries by meaning, locally?")
     if not option:
         return
     try:
