@@ -1,6 +1,7 @@
 """`brain why`: the entries about some code and, for a person, what nobody has reviewed yet."""
 
 import os
+import posixpath
 import re
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
@@ -47,8 +48,7 @@ def why(project: Project, path: str | os.PathLike[str], *, history: bool = False
     missing = not (is_glob(wanted) or absent.exists(places.repo, wanted))
     found = Why(**vars(entries), claims=claims.on(places, [wanted]), path=wanted, lines=lines, missing=missing)
     if missing:  # not an error, because a deleted file still has its entries and its history
-        hint = " Give lines as FILE:12, FILE:12-20 or FILE#L12." if re.search("[:#]", wanted) else ""
-        found.warnings.append(f"{wanted} does not exist.{hint}")
+        found.warnings.append(f"{wanted} does not exist. {_hint(wanted)}".strip())
     if not history:
         return found
 
@@ -61,6 +61,14 @@ def why(project: Project, path: str | os.PathLike[str], *, history: bool = False
     except BrainError as error:  # the entries are still worth showing
         found.warnings.append(f"The history is left out. {error.message}")
         return found
+
+
+def _hint(wanted: str) -> str:
+    """What may have been meant by something that is no path."""
+    if re.search("[:#]", wanted):
+        return "Give lines as FILE:12, FILE:12-20 or FILE#L12."
+    name = posixpath.basename(wanted)
+    return f"For a function or class: brain impact {name}" if name.isidentifier() else ""
 
 
 def queue_lesson(project: Project, path: str | os.PathLike[str], id_: str) -> "Captured":

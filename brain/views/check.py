@@ -41,8 +41,11 @@ def checked(found: "api.Checked") -> Iterator[str]:
     yield from section("Advice, from entries on this code", map(brief, found.advice))
     failed = counted(len(found.violations), "violation") if found.violations else "No violation"
     skipped = f" {len(found.skipped)} more could not be run." if found.skipped else ""
-    if found.checks or found.skipped or not found.undone:
-        yield f"{failed} of {counted(found.checks, 'check')} in {counted(found.files, 'changed file')}.{skipped}"
+    files = counted(found.files, "changed file")
+    if found.checks or found.skipped:
+        yield f"{failed} of {counted(found.checks, 'check')} in {files}.{skipped}"
+    elif not found.undone:
+        yield f"No entry is undone in {files}, and none has a check." if found.files else "There is no change to check."
     if found.undone:
         outcome = "That fails the check." if found.undone_fails else "That is advice, and fails nothing."
         yield f"The change undoes {counted(len(found.undone), 'entry', 'entries')}. {outcome}"

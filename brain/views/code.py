@@ -27,7 +27,10 @@ def symbols(found: api.Code) -> Iterator[str]:
     if not found.symbols:
         yield "No symbol matches."
     if found.source:
-        yield from ("", found.source)
+        yield ""
+        if len(found.symbols) > 1:
+            yield f"The first, in {found.symbols[0].path}:"
+        yield found.source
 
 
 def callers(found: api.Code) -> Iterator[str]:

@@ -56,7 +56,7 @@ def _hooks(report: api.StatusReport) -> str:
 def _host(report: api.StatusReport, host: str) -> str:
     name = HOSTS[host].name
     if count := report.host_loads.get(host):
-        return f"{name} (not served the {count} that it loads itself)"
+        return f"{name} (loads {counted(count, 'entry', 'entries')} itself)"
     return name
 
 
@@ -67,9 +67,9 @@ def _queue(report: api.StatusReport) -> str:
     if folded := sum(report.folded.values()):
         text += f": {report.waiting - folded} to review now, {folded} folded"
     if report.other_branches:
-        text += f", {report.other_branches} on other branches"
+        text += f"; {report.other_branches} on other branches"
     if report.dismissed:
-        text += f", {report.dismissed} dismissed"
+        text += f"; {report.dismissed} dismissed"
     return text
 
 

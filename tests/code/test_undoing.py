@@ -198,3 +198,10 @@ def test_unrelated_code_in_the_place_of_a_fix_removes_it(plain, where, fix, unre
     assert found(unrelated).how == "replaced"
     assert found(unrelated, more=fix) is None
     assert [new for new in related if found(new)] == []
+
+
+def test_check_says_what_it_did_where_no_entry_has_a_check(repo):
+    repo.commit_all()
+    assert repo.brain("check").out == "There is no change to check.\n"
+    repo.write("src/new.py", "x = 1\n")
+    assert repo.brain("check").out == "No entry is undone in 1 changed file, and none has a check.\n"

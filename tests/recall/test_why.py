@@ -163,6 +163,7 @@ def test_a_missing_path_is_named_even_if_its_folder_has_an_entry(repo):
     project = api.open_project(repo.root)
     assert "src/pol.py does not exist." in api.why(project, "src/pol.py:3").warnings
     assert "Give lines as FILE:12" in api.why(project, "src/pool.py:abc").warnings[-1]
+    assert "brain impact close_pool" in api.why(project, "close_pool").warnings[-1]
     assert not api.why(project, "src/*.py").missing
 
 
