@@ -79,6 +79,7 @@ from ._edit import (
     set_definition as set_definition,
     supersede as supersede,
 )
+from ._evidence import Evidence as Evidence, code_today as code_today, evidence as evidence
 from ._exchange import (
     Exported as Exported,
     Migrated as Migrated,
@@ -137,7 +138,6 @@ from ._review import (
     Candidate as Candidate,
     Chosen as Chosen,
     Concern as Concern,
-    Evidence as Evidence,
     LookAlike as LookAlike,
     Promotion as Promotion,
     Question as Question,
@@ -155,10 +155,8 @@ from ._review import (
     approve_together as approve_together,
     candidates_for_agent as candidates_for_agent,
     choices_for as choices_for,
-    code_today as code_today,
     decide as decide,
     dismiss as dismiss,
-    evidence as evidence,
     find_candidates as find_candidates,
     promote_candidates as promote_candidates,
     restore as restore,

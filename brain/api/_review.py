@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from brain.api._project import Project
 from brain.api._writing import export_again, transaction, write
-from brain.capture import evidence as _evidence, pending, still_true
-from brain.capture.evidence import Evidence as Evidence
+from brain.capture import pending, still_true
 from brain.model.candidate import (
     Candidate as Candidate,
     Choice,
@@ -93,18 +92,6 @@ def find_candidates(project: Project, *, kind: str | None = None, path: str = ""
     if path:
         found = _search.on_path(found, project.relative(path))
     return _search.with_words(found, query) if query.strip() else found
-
-
-def evidence(project: Project, candidate: Candidate) -> Evidence:
-    """What a candidate came from: its commit's diff (its own files first), its rule file's lines, or a quotation."""
-    return _evidence.of(project.places, candidate)
-
-
-def code_today(project: Project, candidate: Candidate) -> str:
-    """What is left at HEAD of the code that a candidate's commit wrote, with an excerpt. Empty if it has no commit."""
-    from brain.capture import code_today as today  # slow to import, and only an agent's reading needs it
-
-    return today.of(project.places.repo, candidate)
 
 
 def _check_selection(names: list[str], *bulk: object) -> None:

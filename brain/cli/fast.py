@@ -53,7 +53,6 @@ COMMANDS: dict[str, tuple[Callable[..., None], str | None, dict[str, type]]] = {
         },
     ),
 }
-WARM_READS = ("conversation-start", "search", "check")
 _PARAMETERS = {"--format": "form", "--list": "list_only"}  # any other has its option's name
 
 

@@ -12,6 +12,7 @@ from typing import NoReturn
 from brain.model.errors import BrainError
 from brain.model.text import repair
 
+_WARM_READS = ("hook", "conversation-start", "search", "check")
 _NEW_OBJECTS = 50_000  # between two searches for garbage; Python's own figure is 700
 
 
@@ -22,18 +23,17 @@ def run() -> NoReturn:
             wanted = stream.encoding if stream.isatty() and stream.encoding != "ascii" else "utf-8"
             stream.reconfigure(encoding=wanted, errors="replace")
     argv = sys.argv[1:]
-    if not _is_hook(argv):
-        from brain.cli import fast
-
-        if not argv or argv[0] not in fast.WARM_READS:
-            # Imports make many objects and little garbage, and Python would look through them again and again.
-            gc.set_threshold(_NEW_OBJECTS)
-            code = main(argv)
-            gc.freeze()  # nor need it look once more on the way out
-            sys.exit(code)
-    # A warm read is over before its garbage matters, and tidying up would be a tenth of its time.
-    gc.disable()
+    command = next(iter(argv), "")
+    if command in _WARM_READS:
+        gc.disable()  # it is over before its garbage matters
+    else:
+        # Imports make many objects and little garbage, and Python would look through them again and again.
+        gc.set_threshold(_NEW_OBJECTS)
     code = main(argv)
+    if command not in (*_WARM_READS, "status", "review"):
+        gc.freeze()  # nor need it look once more on the way out
+        sys.exit(code)
+    # These leave nothing open, and tidying up would be a tenth of their time.
     with suppress(OSError, ValueError):
         sys.stdout.flush()
     os._exit(code)

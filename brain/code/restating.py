@@ -41,7 +41,6 @@ _EMPTY = STOP_WORDS | frozenset(
     one only other pr previously problem same see still test tests thus use used uses using via want way well""".split()
 )
 _NEW_WORD = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]{2}))")  # a capital inside an identifier
-_UNSPACED = re.compile(f"[{CJK}]")
 _SPACES = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 
 
@@ -117,7 +116,7 @@ class Prose:
     def _with(self, one: str) -> list[int]:
         """The passages that may have a stem. It is the start of its word, so that is what we look for."""
         if one not in self._having:
-            wanted = (one if _UNSPACED.match(one) else f" {one}" if len(one) > 2 else f" {one} ").encode()
+            wanted = (one if _is_unspaced(one) else f" {one}" if len(one) > 2 else f" {one} ").encode()
             found = []
             at = self._searched.find(wanted)
             while at >= 0:
@@ -162,7 +161,7 @@ class Prose:
         reason = claim.stems - claim.title
         if (self._is_document or claim.ruled_out) and len(shared & reason) < min(2, len(reason) // 3):
             return 0.0
-        in_order = [pair for pair in claim.pairs.intersection(pairwise(stems)) if not _UNSPACED.match(pair[0])]
+        in_order = [pair for pair in claim.pairs.intersection(pairwise(stems)) if not _is_unspaced(pair[0])]
         overlap = sum(weights[one] for one in shared) + len(in_order) / 2
         by_chance = math.sqrt(math.sqrt(len(claim.stems) * (len(set(stems)) + 8)))  # long texts share more words
         if self._wrote(claim, number):
@@ -180,3 +179,7 @@ def _excerpt(claim: Claim, passage: passages.Passage) -> tuple[int, str]:
     starts = [0, *(found.end() for found in re.finditer(r"(?<!e\.g)(?<!i\.e)[.!?]\s+|。", text))]
     start = max(starts, key=lambda at: len(claim.stems.intersection(telling_stems(text[at : at + _SHOWN]))))
     return passage.line + text.count("\n", 0, start), shorten(text[start:], _SHOWN)
+
+
+def _is_unspaced(word: str) -> bool:
+    return not word.isascii() and bool(re.match(f"[{CJK}]", word))

@@ -46,10 +46,10 @@ def _next_bytes(site: Site, plan: Plan, change: Callable[[str, Part], str]) -> d
 
 
 def missing(site: Site, plan: Plan) -> list[Path]:
-    """The files that lack something of ours. What an earlier release wrote will do."""
+    """Files that lack something of ours, if any does. What an earlier release wrote will do."""
     settings = [file for file, part in plan if not isinstance(part, Steering)]
-    if settings and not any(map(os.path.lexists, settings)):  # as for most hosts; composing them all would be slow
-        return list(dict.fromkeys(settings))
+    if absent_files := [file for file in dict.fromkeys(settings) if not os.path.lexists(file)]:
+        return absent_files  # as for most hosts; composing their settings would be slow
 
     def completed(text: str, part: Part) -> str:
         return text if edits.has_part(text, part) else edits.with_part(text, part)

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 MAX_NESTING = 100
@@ -66,7 +67,9 @@ def _value(text: str, at: int, depth: int = 0) -> Node:
     return node
 
 
+@lru_cache(maxsize=8)
 def parse(text: str) -> Node:
+    """One text is asked about many times, so its nodes are kept. Do not change them."""
     root = _value(text, 0)
     if (rest := _next(text, root.end))[0]:
         raise _unexpected(text, rest[1])

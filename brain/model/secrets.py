@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable
+from functools import cache
 
 REDACTED = "[REDACTED]"
 
@@ -30,7 +31,6 @@ _STARTING_A_WORD = (
     r"AGE-SECRET-KEY-1[A-Z0-9]{50,}",
     r"eyJ(?>[\w-]{8,}?(?=\.|-eyJ))\.[\w-]{8,}\.[\w-]*",  # JSON web tokens
 )
-_FORMATS = re.compile(rf"{'|'.join(_ANYWHERE)}|\b(?:{'|'.join(_STARTING_A_WORD)})")
 _LONG_WORD = re.compile(r"(?<!\S)\S{15,}")  # no format is shorter
 # People leave `@` and `/` unescaped in passwords. Digits and then a slash are a port and a path.
 _URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,100}:)(?!\d{1,5}[/?#])([^\s/]{3,200}|[^\s@]{3,60})(?=@[\w\[$<{])")
@@ -59,7 +59,7 @@ def redact(text: str) -> str:
     """Replace each credential with a placeholder. Prose about passwords and tokens is left alone."""
     # These patterns are slow, so each is tried only where a quick test has found that it could match.
     may_have_key = "-----BEGIN " in text  # a private key is the one format with spaces in it
-    text = _FORMATS.sub(REDACTED, text) if may_have_key else _LONG_WORD.sub(_without_formats, text)
+    text = _formats().sub(REDACTED, text) if may_have_key else _LONG_WORD.sub(_without_formats, text)
     text = _URL_PASSWORD.sub(lambda m: m[0] if m[2][0] in "$<{%[*" or m[2].lower() == "password" else _hide(m), text)
     text = _in_lines_with(("bearer", "basic"), _AUTH_HEADER, _hide_password, text)
     text = _in_lines_with(("pass", "_pw", "mysql", "mariadb", "redis-cli", "curl"), _PLACED, _placed_secret, text)
@@ -72,8 +72,13 @@ def redact(text: str) -> str:
     )
 
 
+@cache
+def _formats() -> re.Pattern[str]:
+    return re.compile(rf"{'|'.join(_ANYWHERE)}|\b(?:{'|'.join(_STARTING_A_WORD)})")
+
+
 def _without_formats(word: re.Match[str]) -> str:
-    return _FORMATS.sub(REDACTED, word[0])
+    return _formats().sub(REDACTED, word[0])
 
 
 def _in_lines_with(cues: tuple[str, ...], pattern: str, hide: Callable[[re.Match[str]], str], text: str) -> str:
