@@ -24,14 +24,19 @@ _TOO_FEW_TO_FOLD = 2
 _FOLDS: tuple[Fold, ...] = ("later", "old", "stated", "doubtful", "advised")
 
 
-def fold(ordered: list[Candidate]) -> list[Candidate]:
+def fold(ordered: Iterable[Candidate]) -> list[Candidate]:
     """Mark assessed candidates, which are given best first, and move the folded ones to the end."""
-    marked = [replace(candidate, folded=_set_aside(candidate)) for candidate in ordered]
-    worthwhile = [candidate for candidate in marked if not candidate.folded]
+    worthwhile, aside = [], []
+    for candidate in ordered:
+        if why := _set_aside(candidate):
+            aside.append(replace(candidate, folded=why))
+        else:
+            worthwhile.append(replace(candidate, folded="later"))
     opening = _one_sitting(worthwhile)
-    folded = [replace(candidate, folded="later") for candidate in worthwhile[opening:]]
-    folded += [candidate for candidate in marked if candidate.folded]
-    return worthwhile[:opening] + sorted(folded, key=lambda candidate: _FOLDS.index(candidate.folded or "later"))
+    in_view = [replace(candidate, folded=None) for candidate in worthwhile[:opening]]
+    return (
+        in_view + worthwhile[opening:] + sorted(aside, key=lambda candidate: _FOLDS.index(candidate.folded or "later"))
+    )
 
 
 class Opening:

@@ -65,7 +65,7 @@ def arranged(
         opening.add(assessed := how(txn.index, candidate))
         return assessed
 
-    return folding.fold(list(order.best_first(assessor.marked(candidates), assess)))
+    return folding.fold(order.best_first(assessor.marked(candidates), assess))
 
 
 def with_relatives(txn: Transaction, candidates: list[Candidate], queue: list[Candidate]) -> list[Candidate]:

@@ -25,6 +25,7 @@ from brain.store.statements import Reading, Statements
 _MAX_FILE = 2_000_000  # bytes read of one file
 _MAX_COMMITS = 3  # of one candidate
 _MAX_CHANGE_LOGS = 12
+_AT_ONCE = 500  # candidates whose readings, one for each of their files, are in memory together
 _SMALL_FOLDER = 30  # files; in a larger folder, a search is slow and some comment matches by chance
 _RETOLD = 3  # stems of a lesson, from which what its commit wrote may retell it
 _KEPT = 60  # files whose passages stay in memory, for `learn`, which asks several times
@@ -47,7 +48,8 @@ class Finder:
 
     def marked(self, candidates: list[Candidate]) -> list[Candidate]:
         """The candidates, each with the place that states it best, if any does."""
-        return [candidate for candidate, _ in self.measured(candidates)]
+        batches = (candidates[start : start + _AT_ONCE] for start in range(0, len(candidates), _AT_ONCE))
+        return [candidate for batch in batches for candidate, _ in self.measured(batch)]
 
     def measured(self, candidates: list[Candidate]) -> list[tuple[Candidate, float]]:
         """Like `marked`, with how near the code comes to stating each: from 0, to 1 if it does."""
@@ -64,7 +66,8 @@ class Finder:
             if candidate.origin == "file" and reading.words and conflicts.with_text(candidate.entry, reading.words):
                 reading = Reading(key, "", "")  # an opposite rule has all the same words
             stated = Statement(reading.path, reading.line, reading.words) if reading.words else None
-            measured.append((replace(candidate, stated=stated), min(1.0, reading.strength)))
+            marked = candidate if stated == candidate.stated else replace(candidate, stated=stated)
+            measured.append((marked, min(1.0, reading.strength)))
         return measured
 
     def is_stated_by_commit(self, candidate: Candidate, wrote: added.Added, texts: dict[str, str]) -> bool:

@@ -172,8 +172,8 @@ if __name__ == "__main__":
     bare_start = statistics.median(wall for wall, _ in starts), statistics.mean(cpu for _, cpu in starts)
     print(f"A bare start: {bare_start[0] * 1000:.0f} ms, and {bare_start[1] * 1000:.0f} ms of CPU")
     listings = {
-        form: [whole_process([BRAIN, "review", "--list", "--format", form], given.folder) for _ in range(4)][1:]
-        for form in ("text", "json")
+        form: [whole_process([BRAIN, "review", "--list", "--format", form], given.folder) for _ in range(runs)]
+        for form, runs in (("text", 3), ("json", 1))
     }
     report("brain review --list", listings, bare_start)
     for command, session in (("review", review), ("tui", browser)):
