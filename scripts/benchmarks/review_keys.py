@@ -1,6 +1,6 @@
 """How soon `brain review` and `brain tui` open on a long queue, and answer a key, in starts of a bare interpreter.
 
-    review_keys.py REPOSITORY FOLDER [--waiting 1000] [--entries 300] [--commits 8000]
+    review_keys.py REPOSITORY FOLDER [--waiting 1000] [--entries 200] [--commits 3500]
 
 The candidates and the entries come from the repository's latest commits. If those give too few, the queue is filled
 with numbered copies. FOLDER gets a clone with them. Making it takes minutes, so a later run uses it again.
@@ -162,7 +162,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("repository", type=Path)
     parser.add_argument("folder", type=Path)
-    for option, default in (("--waiting", 1000), ("--entries", 300), ("--commits", 8000)):
+    for option, default in (("--waiting", 1000), ("--entries", 200), ("--commits", 3500)):
         parser.add_argument(option, type=int, default=default)
     given = parser.parse_args()
     if not given.folder.exists():
