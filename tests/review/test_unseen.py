@@ -24,7 +24,7 @@ def candidate(title, *, origin="commit", confidence=0.8, entry=None, **fields):
 
 
 def ordered(*candidates):
-    return [one.id for one in order.best_first(list(candidates))]
+    return [one.id for one in order.best_first(list(candidates), assess=lambda one: one)]
 
 
 @pytest.fixture
