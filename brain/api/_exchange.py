@@ -11,8 +11,8 @@ from brain.capture.other_tools.migration import Migrated as Migrated
 from brain.capture.proposals import Captured
 from brain.capture.rule_files import importer
 from brain.connect import namesakes
-from brain.export import exports, planner
-from brain.export.documents import Split
+from brain.export import destinations, exports
+from brain.export.destinations import Split
 from brain.export.planner import Exported as Exported
 from brain.model.entry import kind_named
 from brain.model.errors import UsageError
@@ -83,4 +83,4 @@ def export(
 
 def export_place(target: str, split: str = "none") -> str:
     """The file or folder that a target is written to, unless another is named."""
-    return planner.usual_place(target, split)
+    return destinations.usual_place(target, split)

@@ -3,14 +3,13 @@
 import json
 import re
 from itertools import groupby
-from typing import Literal
 
+from brain.export.destinations import Split
 from brain.model import markdown as md, marks
 from brain.model.entry import KINDS, Entry, describe_source
 from brain.model.text import slug
 from brain.store.marked_files import Output
 
-Split = Literal["none", "kind", "entry"]
 FORMAT_VERSION = 1
 
 

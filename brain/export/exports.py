@@ -6,8 +6,8 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from brain import atomic
-from brain.export.documents import Split
-from brain.export.planner import Exported, Planner, usual_place
+from brain.export.destinations import Split, usual_place
+from brain.export.planner import Exported, Planner
 from brain.hosts.table import EXPORT_TARGETS, EXPORTS
 from brain.model.entry import Entry, kind_named, scope_named
 from brain.model.errors import UsageError

@@ -30,19 +30,6 @@ def is_for_agents(entry: Entry) -> bool:
     return entry.status == "active" and not entry.expired and entry.kind != "plan" and entry.state != "proposed"
 
 
-def earlier_files(repo: Repo, export: Export, listed: list[str] | None = None) -> list[str]:
-    """Return the files that an earlier export may have written to. `listed` is the repository's, if they are known."""
-    if export.scoped and not repo.holds(repo.path(export.scoped).parent):
-        return []
-    if export.scoped:
-        return [
-            export.main,
-            *(file.relative_to(repo.root).as_posix() for file in repo.root.glob(export.scoped.format("*"))),
-        ]
-    listed = repo.files(untracked=True) if listed is None else listed
-    return [export.main, *(path for path in listed if posixpath.basename(path) == export.main)]
-
-
 def outputs(repo: Repo, export: Export, entries: list[Entry]) -> dict[str, Output]:
     """Return a host's rule files by name.
 

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from brain.export import exports, hosts
-from brain.export.documents import Split
-from brain.export.planner import SELECTED, usual_place
+from brain.export.destinations import SELECTED, Split, earlier_files, usual_place
 from brain.hosts.table import EXPORTS
 from brain.model.errors import BrainError
 from brain.store import config, marked_files
@@ -26,8 +24,12 @@ class Outdated:
 def find(places: Places) -> Iterator[Outdated]:
     """Check the targets of the `export` setting, and any others that were exported whole to their usual places."""
     setting = config.load(places).export
-    configured = exports.target_names([setting]) if setting != "none" else []
     wanted: dict[str, Split] = dict(_in_work_tree(places))
+    if not wanted and setting == "none":
+        return
+    from brain.export import exports  # slow to import
+
+    configured = exports.target_names([setting]) if setting != "none" else []
     for target in configured:
         wanted[target] = "none"
     for target, split in wanted.items():
@@ -47,7 +49,7 @@ def _in_work_tree(places: Places) -> Iterator[tuple[str, Split]]:
     listed = repo.files()
     split_to = repo.path(usual_place("markdown", "kind"))
     possible: dict[tuple[str, Split], list[Path]] = {
-        (target, "none"): list(map(repo.path, hosts.earlier_files(repo, export, listed)))
+        (target, "none"): list(map(repo.path, earlier_files(repo, export, listed)))
         for target, (_, export) in EXPORTS.items()
     }
     possible["markdown", "none"] = [repo.path(usual_place("markdown"))]

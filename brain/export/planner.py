@@ -8,7 +8,7 @@ from pathlib import Path
 
 from brain import atomic
 from brain.export import documents, hosts
-from brain.export.documents import Split
+from brain.export.destinations import ONE_FILE, SELECTED, SPLIT_FOLDER, Split, earlier_files
 from brain.git import absent
 from brain.hosts.host import Export, Host
 from brain.hosts.table import EXPORTS
@@ -17,9 +17,6 @@ from brain.model.errors import BrainError, UsageError
 from brain.store import host_rules, marked_files
 from brain.store.marked_files import Output
 from brain.store.places import Places
-
-SELECTED = " with the same selection"  # ends the hint in the first mark of an export that has only some entries
-_ONE_FILE, _FOLDER = "MEMORY.md", "docs/memory"
 
 
 @dataclass
@@ -31,13 +28,6 @@ class Exported:
     check: bool = False
     problems: list[Problem] = field(default_factory=list)  # entry files that are not served, and so not exported
     warnings: list[str] = field(default_factory=list)
-
-
-def usual_place(target: str, split: str = "none") -> str:
-    """Return a target's default file or folder, relative to the root."""
-    if target in EXPORTS:
-        return EXPORTS[target][1].main
-    return {"adr": "docs/adr", "json": "memory.json"}.get(target, _ONE_FILE if split == "none" else _FOLDER)
 
 
 @dataclass
@@ -75,7 +65,7 @@ class Planner:
         else:
             entries = self._count(entries)
         outputs = hosts.outputs(repo, export, entries)
-        earlier = map(repo.path, hosts.earlier_files(repo, export))
+        earlier = map(repo.path, earlier_files(repo, export))
         self._write({repo.path(name): out for name, out in outputs.items()}, earlier)
         if export.main in outputs and (instead := host_rules.read_instead(repo, host, export.main)):
             self.result.warnings.append(f"{host.name} reads {instead} here, and may not read {export.main}.")
@@ -99,7 +89,7 @@ class Planner:
             raise UsageError(f"{shown} is a file, and this export needs a folder.")
         earlier = [*place.glob("*.md"), *place.glob("*/*.md")] if "" not in outputs else []
         if self.confined and self.target == "markdown":  # the last export may have been split another way
-            earlier += [self.places.repo.root / _ONE_FILE, *(self.places.repo.root / _FOLDER).rglob("*.md")]
+            earlier += [self.places.repo.root / ONE_FILE, *(self.places.repo.root / SPLIT_FOLDER).rglob("*.md")]
         self._write({place / name: out for name, out in outputs.items()}, earlier)
 
     def _json(self, entries: list[Entry], file: Path) -> None:

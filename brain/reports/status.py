@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from brain.capture.pending import reading
+from brain.capture.pending import reading, update_reminder
 from brain.connect.hosts import connected_hosts, host_updates
 from brain.export import outdated
 from brain.git import hooks
@@ -74,9 +74,10 @@ def status(places: Places) -> StatusReport:
     if settings.promotion == "automatic" and not settings.allow_auto_promotion:
         report.warnings.append("Nothing is promoted automatically until this clone allows it, as `brain setup` does.")
     changed = repo.changed(FOLDER)
-    with reading(places) as txn, ReadCommits(places) as read:
+    with reading(places, remind=False) as txn, ReadCommits(places) as read:
         here, elsewhere = branches.waiting(txn)
         arranged = queue.arranged(txn, here, safety.Assessor(places, here), brief=True)
+        update_reminder(txn, arranged)
         kinds = txn.index.counts("kind")
         rules = txn.index.load({*txn.index.imported(), *txn.index.served(always=True)})
         rules = [entry for entry in rules if entry.status == "active"]
