@@ -7,15 +7,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from operator import attrgetter
 from pathlib import Path
+from stat import S_ISDIR
 from typing import TYPE_CHECKING, NamedTuple
 
 from brain.model.encoding import decode
 from brain.model.entry import KINDS, SCOPES, Entry, Scope, kind_named
 from brain.model.errors import BrainError
 from brain.model.text import repair, slug
+from brain.store import stamps
 from brain.store.places import Places
+from brain.store.stamps import Packed, Status
 
 if TYPE_CHECKING:
     from brain.store.watcher import Watcher
@@ -64,7 +66,7 @@ class Listing(NamedTuple):
 
     below: str  # its path in the scope's folder, ending in a slash; empty for a link or an unreadable folder
     names: list[str]
-    stats: list[os.stat_result]
+    statuses: list[Packed]
 
 
 def watch() -> None:
@@ -85,43 +87,46 @@ def scan(folder: Path) -> list[Listing]:
         path = os.path.join(folder, below)
         try:
             if os.path.islink(path):
-                found.append(Listing("", [below], [os.lstat(path)]))
+                found.append(Listing("", [below], [stamps.packed(os.lstat(path))]))
                 continue
-            names, stats, folders = _watchers[0].listed(path, _list) if _watchers else _list(path)
-            found.append(Listing(f"{below}/", names, stats))
+            names, statuses, folders = _watchers[0].listed(path, _list) if _watchers else _list(path)
+            found.append(Listing(f"{below}/", names, statuses))
             todo += [f"{below}/{name}" for name in folders]
         except (FileNotFoundError, NotADirectoryError):
             continue
-        except OSError:
-            found.append(Listing("", [below], [os.lstat(path)]))  # reading it fails again, and then says why
+        except OSError:  # reading it fails again, and then says why
+            found.append(Listing("", [below], [stamps.packed(os.lstat(path))]))
     return found
 
 
-def every(places: Places) -> Iterator[tuple[tuple[Scope, str], os.stat_result]]:
+def every(places: Places) -> Iterator[tuple[tuple[Scope, str], Status]]:
     """The scope and name of each entry file, and its status."""
     for scope in SCOPES:
-        for below, names, stats in scan(places.entries(scope)):
-            yield from (((scope, below + name), stat) for name, stat in zip(names, stats, strict=True))
+        for below, names, statuses in scan(places.entries(scope)):
+            for name, status in zip(names, statuses, strict=True):
+                yield (scope, below + name), Status(*status)
 
 
-def _list(path: str) -> tuple[list[str], list[os.stat_result], list[str]]:
+def _list(path: str) -> tuple[list[str], list[Packed], list[str]]:
     """A folder's entry files, their statuses, and its folders. With a large memory, this is most of a read's time."""
-    with os.scandir(path) as listing:
-        items = list(listing)
-    folders = [item.name for item in items if item.is_dir(follow_symlinks=False)]
-    others = {*folders}
-    names = [name for name in _ENTRY_NAME.findall("/".join(map(attrgetter("name"), items))) if name not in others]
+    names = os.listdir(path)
     # Looking names up from an open folder is quicker than resolving each whole path.
     handle = os.open(path, os.O_RDONLY) if os.stat in os.supports_dir_fd else None
     try:
         paths = names if handle is not None else [os.path.join(path, name) for name in names]
-        stats = list(map(partial(os.lstat, dir_fd=handle), paths))
+        statuses = list(map(stamps.packed, map(partial(os.lstat, dir_fd=handle), paths)))
     except FileNotFoundError:  # a file went while we were listing, as in a checkout, so start again
         return _list(path)
     finally:
         if handle is not None:
             os.close(handle)
-    return names, stats, [name for name in folders if name[0] != "."]
+    entry_names = _ENTRY_NAME.findall("/".join(names))
+    if len(entry_names) == len(names) and not any(map(S_ISDIR, set(map(stamps.mode_in, statuses)))):
+        return names, statuses, []
+    by_name = dict(zip(names, statuses, strict=True))
+    folders = {name for name, status in by_name.items() if S_ISDIR(stamps.mode_in(status))}
+    names = [name for name in entry_names if name not in folders]
+    return names, [by_name[name] for name in names], sorted(name for name in folders if name[0] != ".")
 
 
 def strays(places: Places) -> list[str]:

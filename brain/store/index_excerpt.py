@@ -27,6 +27,7 @@ from brain.store import entry_files, index_rows
 from brain.store.cache import transaction
 from brain.store.index_rows import Place, Seen
 from brain.store.places import Places
+from brain.store.stamps import Status
 
 PARSING_SECONDS = 1.5
 FEWEST_FILES = 30  # are parsed however late it is, as loading the parser can use up that time on a busy machine
@@ -93,7 +94,7 @@ def fill(db: sqlite3.Connection, places: Places, concern: Concern) -> bool:
     return len(done) == len(skimmer.files)
 
 
-def _text(path: str, status: os.stat_result) -> str:
+def _text(path: str, status: Status) -> str:
     """Empty for a file that is broken, and so bears on no other."""
     if not stat.S_ISREG(status.st_mode) or status.st_size > entry_files.MAX_BYTES:
         return ""

@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
-from operator import attrgetter
+from itertools import starmap
 
 from brain.model.dates import DAY
 from brain.model.entry import SCOPES, Scope
@@ -120,8 +120,8 @@ def _update(db: sqlite3.Connection, places: Places, go_on: Callable[[float], boo
     found = {
         (scope, below + name): index_rows.Seen(stamps.of(stat, now), stat.st_mtime_ns, stat.st_size)
         for scope in SCOPES
-        for below, names, stats in scanned[scope]
-        for name, stat in zip(names, stats, strict=True)
+        for below, names, statuses in scanned[scope]
+        for name, stat in zip(names, starmap(stamps.Status, statuses), strict=True)
     }
     if db.execute("SELECT 1 FROM listing").fetchone():
         _keep_history(db, now)
@@ -179,11 +179,10 @@ def _signature(scanned: dict[Scope, list[entry_files.Listing]]) -> bytes:
 
     Marshal's format 2 has no back references, so equal listings give equal bytes.
     """
-    status = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
     rows = [
-        (scope, below, "/".join(names), list(map(status, stats)))
+        (scope, below, "/".join(names), statuses)
         for scope, listings in scanned.items()
-        for below, names, stats in listings
+        for below, names, statuses in listings
     ]
     return marshal.dumps(rows, 2)
 

@@ -9,7 +9,9 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-Listed = tuple[list[str], list[os.stat_result], list[str]]
+from brain.store.stamps import Packed, Status
+
+Listed = tuple[list[str], list[Packed], list[str]]
 _LOCAL = ("ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "tmpfs", "overlay")
 
 
@@ -44,7 +46,7 @@ class Watcher:
             watched = self._watch(path)  # first, so that a change during the listing is not missed
             listing = list_it(path)
             # A file with another hard link can be changed through that one, without any event in this folder.
-            if watched and all(stat.st_nlink == 1 for stat in listing[1]):
+            if watched and all(Status(*status).st_nlink == 1 for status in listing[1]):
                 self._kept[key] = listing
             return listing
 
