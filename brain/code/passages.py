@@ -50,8 +50,8 @@ def of(path: str, text: str) -> list[Passage]:
     found: list[Passage] = []
     last, length = -1, 0
     document = is_document(path)
-    numbered = ((number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if len(line) < _MINIFIED)
-    for number, said in numbered if document else _in_code(numbered):
+    numbered = enumerate(text.split("\n"), 1)
+    for number, said in _in_document(numbered) if document else _in_code(numbered):
         if not said:
             continue
         if number == last + 1 and length < _LONGEST and not (document and _LIST_ITEM.match(said)):
@@ -64,11 +64,19 @@ def of(path: str, text: str) -> list[Passage]:
     return found
 
 
+def _in_document(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    return ((number, line.strip()) for number, line in lines if len(line) < _MINIFIED)
+
+
 def _in_code(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     """The words on each line of code that has any."""
     closer = ""  # what ends the comment or docstring that we are in
     in_string = False  # a string of several lines that is no docstring holds data, such as a test's input
-    for number, line in lines:
+    wordless = {""}  # most lines of a long file repeat an earlier one
+    for number, written in lines:
+        line = written.strip()
+        if (line in wordless and not closer) or len(written) >= _MINIFIED:
+            continue
         if in_string:
             in_string = line.count('"""') % 2 == 0
             continue
@@ -85,3 +93,5 @@ def _in_code(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
             in_string = True
         elif _MAY_HAVE_WORDS.search(line) and (beside := _BESIDE_CODE.search(line)):
             yield number, beside[beside.lastindex or 0].strip()
+        else:
+            wordless.add(line)

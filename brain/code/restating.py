@@ -9,12 +9,12 @@ import math
 import re
 import string
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from brain.code import passages
@@ -70,21 +70,56 @@ class Match(NamedTuple):
     words: str = ""  # redacted; empty unless it is strong enough to state the lesson
 
 
+class _Index:
+    """A file's passages, and which of them have which words.
+
+    `learn` keeps many files, so all is held as bytes and arrays, which take a third of the room of lines of text.
+    """
+
+    def __init__(self, found: list[passages.Passage]) -> None:
+        self._first_lines = array("I", [passage.line for passage in found])
+        self._texts = ["\n".join(passage.lines).encode() for passage in found]
+        joined = "\n".join(passage.text for passage in found)
+        spaced = _NEW_WORD.sub(_spaced, joined).casefold().encode().translate(_SPACES)
+        places = defaultdict(list)
+        for number, text in enumerate(spaced.split(b"\n")):
+            for word in text.split(b" "):
+                places[word].append(number)
+        places.pop(b"", None)
+        self._words = sorted(places)
+        lists = [places[word] for word in self._words]
+        self._numbers = array("I", chain.from_iterable(lists))  # each word's passages, one word after the other
+        self._starts = array("I", accumulate(map(len, lists), initial=0))  # of each word, in those
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def passage(self, number: int) -> passages.Passage:
+        return passages.Passage(self._first_lines[number], self._texts[number].decode().split("\n"))
+
+    def having(self, one: str) -> list[int]:
+        """The passages that may have a stem, in order. It is the start of its word, so that is what we look for."""
+        wanted = one.encode()
+        if _is_unspaced(one):
+            runs = [(number, number + 1) for number, word in enumerate(self._words) if wanted in word]
+        else:
+            last = wanted + b"\xff" if len(one) > 2 else wanted  # a shorter stem must be a whole word
+            runs = [(bisect_left(self._words, wanted), bisect_right(self._words, last))]
+        found: set[int] = set()
+        for first, end in runs:
+            found.update(self._numbers[self._starts[first] : self._starts[end]])
+        return sorted(found)
+
+
 class Prose:
-    """One file's passages. Splitting them all into words would be slow, so each stem is searched for when needed."""
+    """One file's passages. Stemming all their words would be slow, so each stem is looked up when needed."""
 
     def __init__(self, path: str, text: str) -> None:
-        # `learn` keeps many files, so all is held as bytes and arrays, which take a third of the room of lines of text.
+        self._path = path
         self._source = text.encode()
+        self.size = len(self._source)
         self._is_document = passages.is_document(path)
         self._is_long = len(text) > _LONG
-        found = passages.of(path, text)
-        self._first_lines = array("l", (passage.line for passage in found))
-        self._texts = ["\n".join(passage.lines).encode() for passage in found]
-        joined = " \n ".join(passage.text for passage in found)
-        self._searched = b" " + _NEW_WORD.sub(r" \g<0>", joined).casefold().encode().translate(_SPACES) + b" "
-        self._ends = _line_ends(self._searched)
-        self._having: dict[str, list[int]] = {}
         self._checksums: dict[int, set[int]] = {}  # by passage, for those that were needed
         self._stems: dict[int, list[str]] = {}
 
@@ -93,12 +128,12 @@ class Prose:
         # A change log of many years has a note like any lesson, and is slow to search. Only the commit's own counts.
         if self._is_document and self._is_long and claim.written and claim.written.isdisjoint(self._all):
             return Match()
-        weights = {one: self._rarity(one) for one in claim.stems}
+        having = {one: self._index.having(one) for one in sorted(claim.stems)}
+        weights = {one: self._rarity(len(numbers)) for one, numbers in having.items()}
         shared: dict[int, float] = defaultdict(float)
-        for one in sorted(weights):
-            having = self._with(one)
-            if len(having) <= _COMMON:
-                for number in having:
+        for one, numbers in having.items():
+            if len(numbers) <= _COMMON:
+                for number in numbers:
                     shared[number] += weights[one]
         nearest = heapq.nlargest(_CLOSEST * 8, shared, key=shared.__getitem__)
         own = [number for number in nearest if self._wrote(claim, number)]
@@ -108,31 +143,20 @@ class Prose:
         if not scored:
             return Match()
         strength, best = max(scored, key=lambda pair: pair[0])
-        return Match(strength, *_excerpt(claim, self._passage(best))) if strength >= STATED else Match(strength)
-
-    def _passage(self, number: int) -> passages.Passage:
-        return passages.Passage(self._first_lines[number], self._texts[number].decode().split("\n"))
-
-    def _with(self, one: str) -> list[int]:
-        """The passages that may have a stem. It is the start of its word, so that is what we look for."""
-        if one not in self._having:
-            wanted = (one if _is_unspaced(one) else f" {one}" if len(one) > 2 else f" {one} ").encode()
-            found = []
-            at = self._searched.find(wanted)
-            while at >= 0:
-                found.append(bisect_right(self._ends, at))
-                at = self._searched.find(wanted, self._ends[found[-1]])
-            self._having[one] = found
-        return self._having[one]
-
-    def _rarity(self, one: str) -> float:
-        """1 for a stem that one passage has at most, down to nearly 0 for one that all of a long file's have."""
-        return 1 - math.log(max(1, len(self._with(one)))) / math.log(len(self._texts) + 50)
+        return Match(strength, *_excerpt(claim, self._index.passage(best))) if strength >= STATED else Match(strength)
 
     @cached_property
-    def _starts(self) -> Sequence[int]:
-        """Where each line of the file starts."""
-        return array("l", [0, *_line_ends(self._source)])
+    def _index(self) -> _Index:
+        return _Index(passages.of(self._path, self._source.decode()))
+
+    def _rarity(self, having: int) -> float:
+        """1 for a stem that one passage has at most, down to nearly 0 for one that all of a long file's have."""
+        return 1 - math.log(max(1, having)) / math.log(len(self._index) + 50)
+
+    @cached_property
+    def _lengths(self) -> Sequence[int]:
+        """For each line of the file, the bytes of all those before it, without their line breaks."""
+        return array("I", accumulate(map(len, self._source.split(b"\n")), initial=0))
 
     @cached_property
     def _all(self) -> set[int]:
@@ -142,8 +166,8 @@ class Prose:
     def _wrote(self, claim: Claim, number: int) -> bool:
         """Whether the claim's own commit wrote much of a passage."""
         if number not in self._checksums:
-            first, said = self._passage(number)
-            start, end = self._starts[first - 1], self._starts[first - 1 + len(said)]
+            first, said = self._index.passage(number)
+            start, end = (self._lengths[line] + line for line in (first - 1, first - 1 + len(said)))
             lines = self._source[start:end].decode().split("\n")
             self._checksums[number] = {checksum(line.encode()) for line in lines if len(line.strip()) >= SHORTEST}
         own = len(self._checksums[number] & claim.written)
@@ -151,7 +175,7 @@ class Prose:
 
     def _strength(self, claim: Claim, weights: dict[str, float], number: int) -> float:
         if number not in self._stems:
-            self._stems[number] = telling_stems(self._passage(number).text)
+            self._stems[number] = telling_stems(self._index.passage(number).text)
         stems = self._stems[number]
         shared = claim.stems.intersection(stems)
         if len(shared) < min(3, len(claim.stems)):
@@ -169,8 +193,8 @@ class Prose:
         return overlap / by_chance / (_DOCUMENT if self._is_document and claim.written else _OTHER)
 
 
-def _line_ends(data: bytes) -> Sequence[int]:
-    return array("l", accumulate(len(line) + 1 for line in data.split(b"\n")))
+def _spaced(capital: re.Match[str]) -> str:
+    return f" {capital[0]}"
 
 
 def _excerpt(claim: Claim, passage: passages.Passage) -> tuple[int, str]:

@@ -8,7 +8,7 @@ import time
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from brain.code import passages
 from brain.code.restating import Claim, Prose
@@ -17,6 +17,7 @@ from brain.git.process import GitFailed
 from brain.git.repo import Repo
 from brain.model.candidate import Candidate, Statement
 from brain.model.encoding import decode_anyway
+from brain.model.recent import Recent
 from brain.review import conflicts
 from brain.store import stamps
 from brain.store.places import FOLDER, Places
@@ -28,7 +29,7 @@ _MAX_CHANGE_LOGS = 12
 _AT_ONCE = 500  # candidates whose readings, one for each of their files, are in memory together
 _SMALL_FOLDER = 30  # files; in a larger folder, a search is slow and some comment matches by chance
 _RETOLD = 3  # stems of a lesson, from which what its commit wrote may retell it
-_KEPT = 60  # files whose passages stay in memory, for `learn`, which asks several times
+_KEPT = 6_000_000  # bytes of files whose passages stay in memory, for `learn`, which asks several times
 
 _NOT_READ = re.compile(
     rf"^{re.escape(FOLDER)}/|(?:^|/)(?:vendor|node_modules|__snapshots__|testdata|fixtures)/"
@@ -44,7 +45,10 @@ class Finder:
     def __init__(self, places: Places) -> None:
         self._places = places
         self._tree = _Tree(places.repo)
-        self._prose = lru_cache(_KEPT)(lambda path: Prose(path, self._tree.text(path)))
+        self._prose = Recent(self._read_prose, lambda prose: prose.size, _KEPT)
+
+    def _read_prose(self, path: str) -> Prose:
+        return Prose(path, self._tree.text(path))
 
     def marked(self, candidates: list[Candidate]) -> list[Candidate]:
         """The candidates, each with the place that states it best, if any does."""

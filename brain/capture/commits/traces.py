@@ -7,7 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from brain.capture.commits.commit_paths import identifiers, is_incidental, is_supporting
 from brain.capture.commits.moved_files import MovedFiles
@@ -20,10 +20,11 @@ from brain.git.diffs import FileChange
 from brain.git.repo import Repo
 from brain.model.encoding import decode_anyway
 from brain.model.entry import Entry
+from brain.model.recent import Recent
 from brain.model.text import one_line
 
 _MAX_FILE = 2_000_000  # bytes read of one file
-_KEPT = 30  # files that stay in memory
+_KEPT = 1_000_000  # characters of the files that stay in memory, where they take ten times as much
 _SHORT_LINE = 12  # characters; a line this short would be found in any file
 _ABOVE, _BELOW = 12, 3  # lines from a commit's own, within which a comment is beside it
 _MAX_CHANGES = 40  # files of one commit that are read
@@ -79,7 +80,7 @@ class Tracer:
     def __init__(self, repo: Repo, moved: MovedFiles) -> None:
         self._repo = repo
         self._moved = moved
-        self._file = lru_cache(_KEPT)(self._read)
+        self._file = Recent(self._read, lambda file: len(file.text), _KEPT)
 
     def _read(self, path: str) -> _File:
         file = self._repo.path(path)
