@@ -22,7 +22,9 @@ Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 Tool = TypeVar("Tool")
 
-_BACKLOG = 2  # items that the second process is given at once, so that it does not wait for the next
+_BACKLOG = 2  # items that are kept waiting for the second process, so that it does not run out
+# Seconds for which a busy thread may keep Python from the one that feeds the second process. The default is 0.005.
+_SWITCH_INTERVAL = 0.0005
 _NEW_OBJECTS = 50_000  # between two searches for garbage, as on the command line
 
 
@@ -39,6 +41,16 @@ class _Task(Generic[Answer]):
     asked: Future[Answer]
     here: Callable[[], Answer]  # the same work, for this process
 
+    @property
+    def is_waiting(self) -> bool:
+        return not self.asked.running() and not self.asked.done()
+
+    def take_back(self) -> None:
+        """Do it here, unless the second process has begun it."""
+        if self.asked.cancel():
+            self.asked = Future()
+            self.asked.set_result(self.here())
+
     def answer(self) -> Answer:
         # The second process ends at any error. If the work is at fault, this raises that error with its traceback.
         return self.here() if self.asked.exception() else self.asked.result()
@@ -49,9 +61,8 @@ class SecondProcess:
 
     def __init__(self) -> None:
         self._process: Any = None
-        # One thread writes and another reads, so that neither process waits on a full pipe.
-        self._writer, self._reader = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._unanswered: list[Future[Any]] = []
+        self._feeder = ThreadPoolExecutor(1)  # gives the process one task at a time, and waits for its answer
+        self._switch_interval = sys.getswitchinterval()
 
     def __enter__(self) -> Self:
         return self
@@ -59,8 +70,8 @@ class SecondProcess:
     def __exit__(self, *_: object) -> None:
         if self._process:
             self._process.kill()
-            self._writer.shutdown()
-            self._reader.shutdown()
+            self._feeder.shutdown(cancel_futures=True)
+            sys.setswitchinterval(self._switch_interval)
             with suppress(OSError), self._process:  # this closes its pipes, in which something may be left to write
                 pass
 
@@ -74,10 +85,11 @@ class SecondProcess:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
             )
+            sys.setswitchinterval(_SWITCH_INTERVAL)
 
     def later(self, work: Callable[[], Answer]) -> Callable[[], Answer]:
         """Hand over some work, and return a function that waits for its answer."""
-        return _Task(self._ask(work), work).answer if self._process else work
+        return self._promised(work, work)
 
     def map(self, work: Callable[[Item], Answer], items: Iterable[Item]) -> Iterator[Answer]:
         """The answer for each item, in order. Some items may be worked on before their answers are asked for."""
@@ -88,29 +100,40 @@ class SecondProcess:
         self.later(partial(_make_tool, make))
         return Shared(make(), self)
 
+    def _promised(self, here: Callable[[], Answer], there: Callable[[], Answer]) -> Callable[[], Answer]:
+        return _Task(self._ask(there), here).answer if self._process else here
+
     def _divided(
         self, here: Callable[[Item], Answer], there: Callable[[Item], Answer], items: Iterable[Item]
     ) -> Iterator[Answer]:
-        """Give an item to the second process if that is short of work, and otherwise do it here."""
+        """Each item waits for the second process, and is done here if too many wait, or if nothing else is left."""
+        if not self._process:
+            yield from map(here, items)
+            return
         tasks: deque[_Task[Answer]] = deque()
-        for item in items:
-            self._unanswered = [asked for asked in self._unanswered if not asked.done()]
-            if self._process and len(self._unanswered) < _BACKLOG:
-                answer = self._ask(partial(there, item))
-            else:
-                answer = Future()
-                answer.set_result(here(item))
-            tasks.append(_Task(answer, partial(here, item)))
-            while tasks and tasks[0].asked.done():
+        try:
+            for item in items:
+                tasks.append(_Task(self._ask(partial(there, item)), partial(here, item)))
+                waiting = [task for task in tasks if task.is_waiting]
+                if len(waiting) > _BACKLOG:
+                    waiting[0].take_back()
+                while tasks and tasks[0].asked.done():
+                    yield tasks.popleft().answer()
+            while tasks:
+                for task in tasks:
+                    if not tasks[0].asked.done():
+                        task.take_back()
                 yield tasks.popleft().answer()
-        for task in tasks:
-            yield task.answer()
+        finally:  # the caller may not want all the answers
+            for task in tasks:
+                task.asked.cancel()
 
     def _ask(self, work: Callable[[], Answer]) -> Future[Answer]:
-        self._writer.submit(_send, pickle.dumps(work), self._process.stdin)
-        asked = self._reader.submit(pickle.load, self._process.stdout)
-        self._unanswered.append(asked)
-        return asked
+        def exchange() -> Any:
+            _send(pickle.dumps(work), self._process.stdin)
+            return pickle.load(self._process.stdout)
+
+        return self._feeder.submit(exchange)
 
 
 @dataclass
@@ -121,6 +144,10 @@ class Shared(Generic[Tool]):
     def map(self, method: Callable[[Tool, Item], Answer], items: Iterable[Item]) -> Iterator[Answer]:
         """Like `SecondProcess.map`, for a method of the tool."""
         return self.second._divided(partial(method, self.own), partial(_use_tool, method), items)
+
+    def later(self, method: Callable[[Tool, Item], Answer], item: Item) -> Callable[[], Answer]:
+        """Like `SecondProcess.later`, for a method of the tool."""
+        return self.second._promised(partial(method, self.own, item), partial(_use_tool, method, item))
 
 
 def _send(pickled: bytes, pipe: IO[bytes]) -> None:

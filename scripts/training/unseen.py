@@ -52,7 +52,7 @@ def examples_of(clone: Path, name: str, rows: list[list[str]]) -> list[Example]:
         scan.scan(repo, hashes, store, lambda *_: None, second)
         reverts = [row for row in store.worthwhile() if row.undoes]
     examiner = Examiner(places, commits.history(repo, None, []), reverts)
-    found = examiner.examined({hash_: [] for hash_ in hashes}, skip_stated=False)
+    found = examiner.examined([(one, []) for one in commits.read(repo, list(dict.fromkeys(hashes)))], skip_stated=False)
     first: dict[tuple[str, bool], Standing] = {}
     for one in examiner.measured([one for one in found if isinstance(one, Standing)]):
         first.setdefault((one.candidate.commits[0], one.candidate.entry.state == "rejected"), one)

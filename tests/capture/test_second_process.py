@@ -1,6 +1,7 @@
 """Sharing work with a second process."""
 
 import os
+import time
 from functools import partial
 
 import pytest
@@ -20,8 +21,17 @@ def test_work_is_shared_and_answered_in_order(second, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     second.start()
     assert list(second.map(str.upper, "abcdefg")) == list("ABCDEFG")
-    assert list(second.share(partial(dict, a=1, b=2)).map(dict.get, "abcab")) == [1, 2, None, 1, 2]
+    shared = second.share(partial(dict, a=1, b=2))
+    assert list(shared.map(dict.get, "abcab")) == [1, 2, None, 1, 2]
+    assert shared.later(dict.pop, "a")() == 1
+    assert "a" in shared.own  # it left the other process's
     assert second.later(os.getpid)() != os.getpid()
+
+
+def test_work_does_not_wait_for_a_process_that_is_busy(second):
+    second.start()
+    second.later(partial(time.sleep, 600))
+    assert list(second.map(str.upper, "abcdefg")) == list("ABCDEFG")
 
 
 def test_an_error_is_raised_here_and_the_rest_is_done_here(second):

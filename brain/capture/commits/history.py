@@ -5,7 +5,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import chain
 
 from brain.capture.commits import comments, commit, scan, undoing, unseen
@@ -43,7 +43,12 @@ class _Round:
 class _Batch:
     wanted: int
     is_undecided: Callable[[Candidate], bool]
-    lessons: list[Ranked]  # to choose from
+    marked_comments: Callable[[], list[Candidate]]  # waits for the second process
+
+    @cached_property
+    def lessons(self) -> list[Ranked]:
+        """To choose from. Each round adds to them."""
+        return [Ranked(scan.MARKED, candidate) for candidate in self.marked_comments()]
 
     def commits(self, *, stated: bool) -> int:
         """How many commits its lessons come from, with or without the `stated` ones."""
@@ -78,8 +83,8 @@ class Chooser:
 
     def best(self, wanted: int, is_undecided: Callable[[Candidate], bool], cited: set[str]) -> list[Candidate]:
         """A varied batch of the best undecided candidates, from commits that are not `cited`."""
-        marked = self._examiner.own.finder.marked(list(self._standing_comments(is_undecided)))
-        batch = _Batch(wanted, is_undecided, [Ranked(scan.MARKED, candidate) for candidate in marked])
+        marked = self._examiner.later(Examiner.marked, list(self._standing_comments(is_undecided)))
+        batch = _Batch(wanted, is_undecided, marked)
         order = [hash_ for hash_ in self._promising if hash_ not in cited]
         put_off: list[_Round] = []  # rounds whose stated lessons have not been needed yet
         for number, shortlist in enumerate(batches(order, max(wanted, 30) * _SHORTLIST), 1):
@@ -107,8 +112,8 @@ class Chooser:
     def _examine(self, round_: _Round, hashes: list[str], *, skip_stated: bool) -> None:
         """Add these commits' lessons to a round, other than those that later commits undid, which go to `dropped`."""
         # Git reads the diffs of neighbouring commits more quickly, as it stores one version of a file by the next.
-        neighbours = batches(sorted(hashes, key=self._place.__getitem__), _EXAMINED)
-        asked = ({hash_: self._lessons.get(hash_, []) for hash_ in batch} for batch in neighbours)
+        neighbours = commits.read(self._places.repo, sorted(hashes, key=self._place.__getitem__))
+        asked = batches(((one, self._lessons.get(one.hash, [])) for one in neighbours), _EXAMINED)
         answers = self._examiner.map(partial(Examiner.examined, skip_stated=skip_stated), asked)
         number = {hash_: number for number, hash_ in enumerate(round_.shortlist)}
         found = sorted(chain(round_.standing, *answers), key=lambda one: number[one.commit.hash])

@@ -69,36 +69,42 @@ class Examiner:
         self._places = places
         self._moved = moved or MovedFiles(self.repo)
         self._tracer = Tracer(self.repo, self._moved)
-        self.finder = Finder(places)
+        self._finder = Finder(places)
         self._place = {hash_: number for number, hash_ in enumerate(hashes)}
         self._reverts = reverts
         self._mirrored = {row.hash: row.mirror for row in reverts if row.mirror}
 
-    def examined(self, read: dict[str, list[Lesson]], *, skip_stated: bool) -> list[Standing | Dropped | Stated]:
+    def examined(
+        self, read: list[tuple[Commit, list[Lesson]]], *, skip_stated: bool
+    ) -> list[Standing | Dropped | Stated]:
         """Look at some commits and their diffs. Each comes with its message's lessons, if those are known."""
         found: list[Standing | Dropped | Stated] = []
         wrote = {}
-        for one, patch in zip(commits.read(self.repo, list(read)), patches.of(self.repo, list(read)), strict=True):
+        for (one, known), patch in zip(read, patches.of(self.repo, [one.hash for one, _ in read]), strict=True):
             lessons = None
             if not undoing.said_by(one) and one.hash not in self._mirrored:  # else they depend on what it undoes
-                lessons = read[one.hash] or commit.read_message(one, keep_unnamed=False).lessons
+                lessons = known or commit.read_message(one, keep_unnamed=False).lessons
             if patch.is_whole:
                 wrote[one.hash] = added.in_patch(patch.text.split(b"\n"))
             if skip_stated and lessons and patch.is_whole and self._are_stated(lessons, wrote[one.hash], patch.text):
                 found.append(Stated(one))
             else:
                 found += self.of_commit(one, diffs.parsed(patch.text), lessons)
-        self.finder.remember(wrote)  # or it would ask git for the same diffs
+        self._finder.remember(wrote)  # or it would ask git for the same diffs
         return found
 
     def _are_stated(self, lessons: list[Lesson], wrote: added.Added, patch: bytes) -> bool:
         texts = added.texts_in(patch)
         candidates = (lesson.propose("commit", {}, [], "") for lesson in lessons)
-        return all(self.finder.is_stated_by_commit(candidate, wrote, texts) for candidate in candidates)
+        return all(self._finder.is_stated_by_commit(candidate, wrote, texts) for candidate in candidates)
+
+    def marked(self, candidates: list[Candidate]) -> list[Candidate]:
+        """The candidates, each with the place in today's code that states it, if any does."""
+        return self._finder.marked(candidates)
 
     def measured(self, lessons: list[Standing]) -> list[Standing]:
         """Search today's code for each lesson's words."""
-        measured = self.finder.measured([one.candidate for one in lessons])
+        measured = self._finder.measured([one.candidate for one in lessons])
         return [
             one._replace(candidate=candidate, nearness=nearness)
             for one, (candidate, nearness) in zip(lessons, measured, strict=True)
