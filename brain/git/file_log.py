@@ -37,7 +37,7 @@ def since(repo: Repo, commit: str, names: Sequence[str], *, merges: bool = False
 
     With `merges`, a merge stands for all that it brought, which also shows what was lost in resolving its conflicts.
     """
-    after = [f"^{commit}"] if re.fullmatch(r"[0-9a-fA-F]{7,64}", commit) else []
+    after = _after(commit)
     walk = ["--first-parent", "--diff-merges=first-parent"] if merges else ["--no-merges"]
     names = [name for name in names if name and "\0" not in name]
     out = start_of_output(repo.root, [*_LOG, *walk, "HEAD", *after, "--", *names], _MAX_OUTPUT) if names else b""
@@ -49,6 +49,14 @@ def since(repo: Repo, commit: str, names: Sequence[str], *, merges: bool = False
                 for found in re.finditer(_HUNK, patch)
             ]
             yield Step(hash_.decode(), hunks)
+
+
+def has_merges_since(repo: Repo, commit: str) -> bool:
+    return bool(repo.ask("rev-list", "-1", "--merges", "--ignore-missing", "HEAD", *_after(commit), "--"))
+
+
+def _after(commit: str) -> list[str]:
+    return [f"^{commit}"] if re.fullmatch(r"[0-9a-fA-F]{7,64}", commit) else []
 
 
 def head_stamp(repo: Repo) -> int:

@@ -70,8 +70,11 @@ class File(NamedTuple):
     def losses(self, repo: Repo, entry: Entry, lost: set[int]) -> Iterator[Loss]:
         """The commit by which each of these marks was last lost, newest first."""
         left = set(lost)
+        commit = entry.source.get("commit", "")
         for merges in (False, True):
-            for step in file_log.since(repo, entry.source.get("commit", ""), [self.path, self.old_path], merges=merges):
+            if merges and not file_log.has_merges_since(repo, commit):
+                return
+            for step in file_log.since(repo, commit, [self.path, self.old_path], merges=merges):
                 # Taken together, since a line that only moves is lost by one hunk and found by another.
                 if went := left & self.lost_by(step.hunks):
                     left -= went
@@ -137,7 +140,7 @@ def confirmed(where: Whereabouts, entry: Entry) -> Entry:
 _text = lru_cache(maxsize=4)(Text)  # many entries may be on one file
 
 
-@lru_cache(maxsize=4000)
+@lru_cache(maxsize=1000)
 def _runs(hunk: file_log.Hunk, sign: bytes) -> frozenset[int]:
     return frozenset(Text(hunk.side(sign)).hashes)
 
