@@ -9,6 +9,7 @@ several files of 5,000 lines. Each clone that is named is measured in a copy, wi
 import argparse
 import os
 import random
+import re
 import statistics
 import subprocess
 import sys
@@ -94,11 +95,11 @@ def git(folder: Path, *args: str) -> str:
 
 
 def resident(pid: int, parents_command: bytes = b"") -> Iterator[int]:
-    """The resident bytes of a process and of each of its descendants."""
+    """The resident bytes of a process and of each of its descendants. A page that several have is split among them."""
     with suppress(OSError):
         command = Path(f"/proc/{pid}/cmdline").read_bytes()
         if command != parents_command:  # until it has started its own program, a child has its parent's memory
-            yield int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+            yield 1024 * sum(map(int, re.findall(r"\nPss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())))
         for children in Path(f"/proc/{pid}/task").glob("*/children"):
             for child in children.read_text().split():
                 yield from resident(int(child), command)
@@ -121,7 +122,7 @@ def measure(repo: Path, name: str) -> None:
     process = subprocess.Popen([*brain, "learn"], cwd=repo, env=env, stdout=subprocess.DEVNULL)
     while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
         peak = max(peak, sum(resident(process.pid)))
-        time.sleep(0.05)
+        time.sleep(0.1)
     took = time.perf_counter() - start
     _, status, usage = ended
     if status:
