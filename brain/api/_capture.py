@@ -7,7 +7,6 @@ from pathlib import Path
 
 from brain.api._project import Project
 from brain.capture import language_model, pending
-from brain.capture.commits import extract
 from brain.capture.learn import from_history, from_transcripts
 from brain.capture.learn.about_code import Unreviewed as Unreviewed, Writer as Writer
 from brain.capture.learn.search import DEFAULT_LIMIT, Learned as Learned, Progress, Search
@@ -98,6 +97,8 @@ def extract_commit(
     project: Project, revision: str = "HEAD", *, dry_run: bool = False, use_model: bool = True
 ) -> Captured:
     """Propose what a commit, or each commit of a range, teaches. A dry run also lists lessons already known."""
+    from brain.capture.commits import extract  # it loads the readers of rule files, which are slow to import
+
     places = project.places
     model = language_model.configured(places, wanted=use_model)
     if not dry_run:

@@ -89,7 +89,8 @@ def times_changed(repo: Repo, latest: int) -> Counter[str]:
     """How many of the latest commits touched each file."""
     shape = ("-z", "--format=", "--name-only", "--no-renames", "--no-merges")
     with stream(repo, "log", f"--max-count={latest}", *PLAIN, *shape, "HEAD", "--") as out:
-        return Counter(name.lstrip("\n") for name in _split(out))
+        names = Counter(name.lstrip(b"\n") for name in out.read().split(b"\0")[:-1])
+    return Counter({decode_anyway(name): count for name, count in names.items()})
 
 
 def read(repo: Repo, hashes: Sequence[str], *, files: bool = True) -> Iterator[Commit]:

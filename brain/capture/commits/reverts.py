@@ -110,7 +110,7 @@ def recognise(subject: str, body: str) -> Revert | None:
     if rest is None:  # a squashed pull request lists its commits, whose reverts undo only each other
         body = re.split(r"(?m)^\* ", body, maxsplit=1)[0]
     paragraphs = [" ".join(paragraph.split()) for paragraph in body.split("\n\n")]
-    declared = [found for text in paragraphs if mentions(text) for found in _DECLARES.finditer(text)]
+    declared = [found for text in paragraphs if _has_verb(text) for found in _DECLARES.finditer(text)]
     if rest is None and not declared:
         return None
     quoted, words, reason = _taken_apart(rest or "")
@@ -138,6 +138,12 @@ def mentions(text: str) -> bool:
     """A quick test that spares most messages the slower ones."""
     lower = text.lower()
     return not text.isascii() or any(stem in lower for stem in _STEMS)
+
+
+def _has_verb(text: str) -> bool:
+    """A quick test before `_DECLARES`."""
+    lower = text.lower()
+    return any(stem in lower for stem in (*_STEMS, "кат", "отмена")) and bool(re.search(f"{VERB} ", lower))
 
 
 def relanding(subject: str, body: str) -> Revert | None:

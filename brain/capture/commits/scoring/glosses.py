@@ -74,7 +74,9 @@ def _patterns(*, only_ascii: bool) -> re.Pattern[str]:
 
 @lru_cache(maxsize=20_000)
 def _glossed_word(word: str) -> str:
-    return _patterns(only_ascii=word.isascii()).sub(lambda found: f" {found.lastgroup} {found[0]}", word)
+    # The whole pattern is slow to compile, and a dash or an arrow does not call for it.
+    only_ascii = all(letter.isascii() for letter in word if letter.isalpha())
+    return _patterns(only_ascii=only_ascii).sub(lambda found: f" {found.lastgroup} {found[0]}", word)
 
 
 def glossed(text: str) -> str:
