@@ -101,8 +101,10 @@ def _facts(candidate: api.Candidate, rival: api.LookAlike | None) -> Table:
         facts.add_row(Text("dismiss?", "not dim yellow"), text(f"{_ADVISER}: {candidate.advice}", "yellow"))
     _add_rewording(facts, candidate)
     facts.add_row("from", text(joined(" · ", candidate.sources, entry.created, candidate.author)))
-    code = ", ".join([*entry.paths, *entry.symbols]) or "none"
-    facts.add_row("paths", text(f"{code} · served whatever the task" if entry.always else code))
+    paths = ", ".join(entry.paths) or "none"
+    facts.add_row("paths", text(f"{paths} · served whatever the task" if entry.always else paths))
+    if entry.symbols:
+        facts.add_row("symbols", text(", ".join(entry.symbols)))
     facts.add_row("why", text(f"{candidate.reason} (confidence {candidate.confidence:.2f})"))
     if candidate.gain:
         facts.add_row("gain", text(candidate.gain))

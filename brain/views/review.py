@@ -8,7 +8,7 @@ from brain import api
 from brain.model.candidate import Fold
 from brain.model.text import counted, one_line, shorten
 from brain.views import rewording, still_true, trial
-from brain.views.entries import joined, line
+from brain.views.entries import joined, line, paths_and_symbols
 from brain.views.sitting import Sitting, counted_folds, reasons, why_folded
 
 
@@ -54,7 +54,7 @@ def _described(candidate: api.Candidate) -> Iterator[str]:
         details.append(f"because {candidate.reason}")
     if candidate.gain:
         details.append(f"gain: {candidate.gain}")
-    code = ", ".join([*entry.paths, *entry.symbols])
+    code = paths_and_symbols(entry)
     details.append(
         joined(" · ", candidate.sources, code, "always" if entry.always else "", "safe" if candidate.safe else "")
     )

@@ -14,7 +14,7 @@ from brain.model.candidate import OLD_DAYS, Fold
 
 # Each follows a number.
 _COUNTED: dict[Fold, str] = {
-    "later": "next in line",
+    "later": "left for a later review",
     "old": f"queued over {OLD_DAYS} days ago",
     "stated": "already stated in the code",
     "doubtful": "doubtful",
@@ -23,8 +23,11 @@ _COUNTED: dict[Fold, str] = {
 
 
 def reasons(folded: Mapping[Fold, int]) -> str:
-    """As in "3 next in line, 2 doubtful"."""
-    return ", ".join(f"{folded[why]} {words}" for why, words in _COUNTED.items() if folded.get(why))
+    """As in "3 already stated in the code, 2 doubtful". A sole reason follows the total, so it repeats no number."""
+    counts = {words: folded[why] for why, words in _COUNTED.items() if folded.get(why)}
+    if len(counts) == 1:
+        return next(iter(counts))
+    return ", ".join(f"{count} {words}" for words, count in counts.items())
 
 
 def why_folded(candidate: api.Candidate) -> str:
@@ -75,7 +78,7 @@ class Sitting:
         return [c for c in self.waiting.values() if c.id not in have]
 
     def folds(self, among: Collection[str] | None = None) -> Counter[Fold]:
-        """How many are out of view for each reason. One that a new review would open on is next in line in this one."""
+        """How many are out of view for each reason. One that a new review would open on is left for that review."""
         return Counter(c.folded or "later" for c in self.folded if among is None or c.id in among)
 
     def count(self) -> str:

@@ -14,6 +14,13 @@ _WIDTH = 70  # what a terminal of 80 columns leaves for a row's value
 _SCREEN = 23  # rows, which leaves one for the prompt
 _MOST_NOISY = 3
 _MOST_DENYING = 2
+# What a candidate comes from, where the plural of its origin's name would not say it.
+_SOURCES = {
+    "file": "rule files",
+    "private-memory": "agents' own memory",
+    "pull-request": "pull requests",
+    "feedback": "feedback",
+}
 
 
 def status(report: api.StatusReport) -> Iterator[str]:
@@ -74,8 +81,10 @@ def _queue(report: api.StatusReport) -> str:
 
 
 def _approval_rates(report: api.StatusReport | api.Stats) -> str:
+    """As in "15 of 20 from commits, 3 of 3 from rule files"."""
     return ", ".join(
-        f"{origin} {tally.rate:.0%} of {tally.approved + tally.dismissed}" for origin, tally in report.approval.items()
+        f"{tally.approved} of {tally.approved + tally.dismissed} from {_SOURCES.get(origin, f'{origin}s')}"
+        for origin, tally in report.approval.items()
     )
 
 
@@ -94,8 +103,8 @@ def stats(found: api.Stats, *, for_agent: bool = False) -> Iterator[str]:
         ("scopes", _counts(found.scopes)),
         ("links", str(found.links or "")),
         ("queue", _counts(found.queue) or "empty"),
-        ("approval", _approval_rates(found)),
-        ("", f"{found.unreviewed} promoted without a person, and not in the rates" if found.unreviewed else ""),
+        ("approved", _approval_rates(found)),
+        ("", f"{found.unreviewed} promoted without a person, and not counted here" if found.unreviewed else ""),
         ("health", f"{found.health.sound} of {found.active} sound"),
     ]
     for trouble, ids in vars(found.health).items():

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from brain import api
 from brain.model.entry import describe_source
 from brain.model.text import shorten
-from brain.views.entries import joined
+from brain.views.entries import joined, paths_and_symbols
 
 NO_COMMIT = "no commit was found that did it; the change may not be committed yet"
 ANSWERS = {"y": "still true", "t": "other paths", "e": "reword", "r": "replace", "n": "retire", "d": "don't ask"}
@@ -50,7 +50,7 @@ def common_reason(question: api.Question) -> str:
 
 def about(entry: api.Entry, question: api.Question) -> str:
     source = question.entry_source or describe_source(entry.source)
-    return joined(" · ", source, entry.created, ", ".join([*entry.paths, *entry.symbols]))
+    return joined(" · ", source, entry.created, paths_and_symbols(entry))
 
 
 def commit_line(question: api.Question) -> str:

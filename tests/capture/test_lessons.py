@@ -190,7 +190,7 @@ def test_status_shows_the_approval_rate_by_source(hooked):
     hooked.brain("approve", hooked.queue()[0]["id"])
     hooked.brain("dismiss", "--all")
     hooked.brain("approve", hooked.propose(POOL))
-    assert "approved     capture 100% of 1, commit 50% of 2" in hooked.brain("status").out
+    assert "approved     1 of 1 from captures, 1 of 2 from commits" in hooked.brain("status").out
 
 
 def test_a_coding_agents_account_is_not_passed_over_as_a_bot(repo):

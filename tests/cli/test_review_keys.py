@@ -159,7 +159,7 @@ def test_the_session_ends_at_the_fold_and_m_goes_on(repo):
     repo.propose(POOL)
     revise(repo, repo.propose(TIMES), dismiss="It is obvious.")
     printed = review_in_a_terminal(repo, "w", "tsrc\n", "a", "m")
-    assert printed[2].endswith("That is all for now. 1 folded: 1 recommended for dismissal.\n[m]ore [u]ndo")
+    assert printed[2].endswith("That is all for now. 1 folded: recommended for dismissal.\n[m]ore [u]ndo")
     assert "It is obvious." in printed[3]
     [entry] = repo.json("list")["entries"]
     assert entry["always"]
@@ -172,7 +172,7 @@ async def test_the_browser_has_the_same_keys(repo):
     revise(repo, repo.propose(TIMES), dismiss="It is obvious.")
     async with Browser(repo.root).run_test(size=(120, 30)) as pilot:
         screen = await screen_after(pilot)
-        assert "1 folded: 1 recommended for dismissal. m shows them." in screen
+        assert "1 folded: recommended for dismissal. m shows them." in screen
         assert "Store times" not in screen
         assert "Fork with care" not in await screen_after(pilot, "b")
         await screen_after(pilot, "u", "w", "t", *"data", "enter")

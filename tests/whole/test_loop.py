@@ -67,7 +67,7 @@ hooks        working
 agents       none is connected: brain setup --agent NAME
 entries      1 active: 1 gotcha
 queue        0 waiting
-approved     commit 100% of 1
+approved     1 of 1 from commits
 uncommitted  1 entry file
 next         Commit the memory: git add .brain && git commit -m "Update memory"
 """)
