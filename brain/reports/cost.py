@@ -30,7 +30,7 @@ class Costly:
 
 @dataclass(frozen=True)
 class Cost:
-    """All but `always` and `costliest` leave the `always` rules out, since people chose to pay for those."""
+    """All but `always` leave the `always` rules out, since people chose to pay for those."""
 
     conversations: int
     median: int  # tokens for a conversation
@@ -71,7 +71,8 @@ def _costliest(receipts: Sequence[Receipt], entries: Sequence[Entry]) -> list[Co
     served: dict[str, list[Serving]] = defaultdict(list)
     for receipt in receipts:
         for serving in receipt.servings:
-            served[serving.id.casefold()].append(serving)
+            if not serving.always:
+                served[serving.id.casefold()].append(serving)
     found = []
     for entry in entries:
         if servings := served.get(entry.key):

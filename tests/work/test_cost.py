@@ -57,7 +57,7 @@ def test_stats_and_the_journal_account_for_what_hooks_said(repo):
     assert cost["median"] + cost["always"] == tokens(said[0])
     assert cost["moments"]["read"] == {"whole": 1, "by_title": 0, "tokens": tokens(said[1])}
     assert cost["moments"]["asked for"] == {"whole": 0, "by_title": 1, "tokens": tokens(said[2])}
-    assert {one["id"]: one["why"] for one in cost["costliest"]}["rule"] == "it always applies"
+    assert {one["id"] for one in cost["costliest"]} == {"pool", "long"}  # and not the `always` rule
 
     journal = repo.brain("journal", "--session", "dear").out
     assert "whole at the start, 11 tokens: it always applies" in journal
