@@ -63,6 +63,8 @@ def _stance(title: str, is_ruled_out: bool) -> _Stance:
 
 
 def between(a: Entry, b: Entry) -> bool:
+    if "term" in (a.kind, b.kind):  # its title only names a word, and asks for nothing
+        return False
     # The writer of one message meant both. Rules only share the commit that last changed their files.
     if a.source.get("commit") and a.source["commit"] == b.source.get("commit") and "rule" not in a.source | b.source:
         return False

@@ -141,7 +141,7 @@ class Finder:
             (id_, self._waiting[id_], False)
             for id_ in {*self._by_text.of(mine.text, _NEAREST), *self._by_title.of(mine.title, _NEAREST)} - own
         ]
-        others = [row for row in others if not _siblings(candidate.entry, row[1].entry)]
+        others = [row for row in others if _are_comparable(candidate.entry, row[1].entry)]
         opposite = {
             id_ for id_, other, _ in others if other.entry.key in undone or conflicts.between(mine.entry, other.entry)
         }
@@ -172,6 +172,11 @@ def contradictions(entries: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
     for first, second in ((by_key[a], by_key[b]) for a, b in sorted(pairs)):
         if conflicts.between(first, second) and not _siblings(first, second):
             yield first, second
+
+
+def _are_comparable(a: Entry, b: Entry) -> bool:
+    """A lesson that uses a word neither repeats nor contradicts its definition."""
+    return (a.kind == "term") == (b.kind == "term") and not _siblings(a, b)
 
 
 def _siblings(a: Entry, b: Entry) -> bool:

@@ -410,3 +410,11 @@ def test_lint_names_opposite_rules_on_different_files(repo):
     repo.entry("c", "Never log failed passwords", paths=["src/a.py"])
     found = [one.message for one in api.lint(api.open_project(repo.root)).findings if one.rule == "opposite"]
     assert found == ["it may contradict a (Retry failed uploads)"]
+
+
+def test_a_lesson_that_uses_a_term_does_not_contradict_it(repo):
+    repo.entry("warm", "warm read", "A read whose index is up to date.", "term")
+    repo.propose("Gotcha: A warm read never imports typer, because that doubles its time.")
+    [candidate] = api.review(api.open_project(repo.root)).candidates
+    assert candidate.look_alikes == []
+    assert candidate.safe
