@@ -79,6 +79,13 @@ def test_a_persons_commit_is_not_asked_about(clone):
     assert len(clone.queue()) == 1
 
 
+def test_a_lesson_that_the_code_states_is_not_asked_about(clone):
+    clone.write("src/fork.py", f"# {POOL}\nimport os\n")
+    assert run(clone, f"git add src/fork.py && {COMMIT}") == ""
+    [candidate] = clone.queue()
+    assert candidate["folded"] == "stated"
+
+
 def test_a_preset_without_capture_asks_nothing(clone):
     clone.brain("config", "workflow", "ultra-safe-manual")
     clone.run("sh", "-c", COMMIT)

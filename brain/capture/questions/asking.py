@@ -42,8 +42,8 @@ def question(places: Places, command: str, output: str, *, git_hooks_ran: bool) 
         return ""
     questions.settle(places, due)
     unasked: list[Candidate] = []
-    for candidate in found:
-        if len(unasked) < _MOST_CANDIDATES and _is_open(candidate) and questions.claim(places, candidate.id):
+    for candidate in _unstated(places, [candidate for candidate in found if _is_open(candidate)]):
+        if len(unasked) < _MOST_CANDIDATES and questions.claim(places, candidate.id):
             unasked.append(candidate)
     return _worded(unasked) if unasked else ""
 
@@ -90,6 +90,15 @@ def _is_open(candidate: "Candidate") -> bool:
     """Whether it is a lesson that waits as it was cut from the commit."""
     untouched = candidate.standing == "waiting" and not candidate.revised and not candidate.advice
     return untouched and candidate.action == "add" and candidate.traits.quotes_a_commit
+
+
+def _unstated(places: Places, candidates: "list[Candidate]") -> "list[Candidate]":
+    """Review folds a lesson that the code states, whoever words it. An answer does lift a doubtful one into view."""
+    if not candidates:
+        return []
+    from brain.review import stated
+
+    return [candidate for candidate in stated.Finder(places).marked(candidates) if not candidate.stated]
 
 
 def _worded(candidates: "list[Candidate]") -> str:
