@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from brain.code import imprints, names
+from brain.code import dead_code, imprints, names
 from brain.code.change import Change, ChangedFile, Region, is_code
 from brain.code.imprints import Imprint
 from brain.code.marks import Hunk, Mark, Text
@@ -132,6 +132,8 @@ class _Comparison:
         if not file.after.strip():  # a bug cannot come back in a file that is gone
             return None
         touched = [one for one in file.regions if one.went & self.written or one.came & self.removed][:_MAX_REGIONS]
+        if not is_ruled_out:
+            touched = [one for one in touched if not dead_code.is_deleted_in(file, one, self.hunks)]
         if touched and not is_ruled_out and self._is_left_over():
             touched = [one for one in touched if one.writes_code]
         is_whole = len(self.written & file.went) >= _MOST * len(self.written)

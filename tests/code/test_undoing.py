@@ -205,3 +205,23 @@ def test_check_says_what_it_did_where_no_entry_has_a_check(repo):
     assert repo.brain("check").out == "There is no change to check.\n"
     repo.write("src/new.py", "x = 1\n")
     assert repo.brain("check").out == "No entry is undone in 1 changed file, and none has a check.\n"
+
+
+def test_deleting_a_function_that_the_fix_has_no_need_of_undoes_nothing(plain, where):
+    def how(before, fixed, later, without):
+        entry = entry_of(plain, where, before, fixed)
+        found = undoing.by(where, entry, change({PATH: (later, later.replace(without, ""))}))
+        return found and found.how
+
+    older = "fun canFetch(state: State) {\n    return state.scopes.contains(PROFILE)\n}\n\n"
+    mended = "fun canFetch(state: State) {\n    val found = availability(state, strictly = true)\n"
+    mended += "    return found == Availability.PRESENT || found.isUnknown\n}\n\n"
+    assert how(older + BEFORE, mended + BEFORE, mended + BEFORE, mended) is None
+
+    helper = f"private fun warnIfClosed(pool: Pool) {{\n{GUARD}}}\n\n"
+    calling = BEFORE.replace(RELEASE, f"{RELEASE}    warnIfClosed(pool)\n")
+    assert how(BEFORE, helper + calling, helper + BEFORE, helper) is None
+    assert how(BEFORE, helper + calling, helper + calling, helper) == "removed"
+
+    override = helper.replace("private", "override")
+    assert how(BEFORE, override + BEFORE, override + BEFORE, override) == "removed"
