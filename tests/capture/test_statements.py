@@ -3,8 +3,9 @@
 import pytest
 from samples import CHOICE, QUIRK
 
-from brain.capture.commits import lessons
-from brain.capture.prose import boilerplate, markers, statements
+from brain import api
+from brain.capture.commits import first_release, lessons
+from brain.capture.prose import boilerplate, markers, statements, tables
 
 TRAP = "The kernel silently drops the signal when the thread is exiting, so the waiter would hang forever."
 
@@ -149,3 +150,48 @@ def test_a_word_that_was_wrapped_at_its_hyphen_is_whole():
 def test_a_removed_footnote_leaves_no_half_sentence():
     [lesson] = lessons.read(f"Wake the waiter\n\n{TRAP} This breaks the build as shown in [1].").lessons
     assert "This breaks the build." in lesson.body
+
+
+TABLE = """\
+name      old time/op  new time/op  delta
+Wake-4    146µs ± 2%   144µs ± 1%   -1.46%
+Signal-4  162µs ± 1%   160µs ± 1%   -1.15%"""
+
+
+def test_a_benchmarks_table_is_left_out_and_a_dismissal_of_it_holds(repo, monkeypatch):
+    repo.commit(f"Wake the waiter\n\n{TRAP}\n\n{TABLE}", {"src/wait.c": "int woken;\n"})
+    project = api.open_project(repo.root)
+    [now] = api.extract_commit(project, dry_run=True).candidates
+    assert "146" not in now.entry.text + now.quote
+
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr(tables, "is_flattened", lambda _: False)
+        earlier_release.setattr(first_release, "quotes", lambda *_: [])
+        [former] = api.extract_commit(project).candidates
+    assert "146" in former.entry.body
+    api.dismiss(project, [former.id])
+    monkeypatch.setattr(first_release, "quotes", lambda *_: [])  # which may have cut the same words
+    api.extract_commit(project)
+    assert api.review(project).candidates == []
+
+
+def test_a_sentence_that_cites_figures_is_no_table():
+    assert not tables.is_flattened("The largest index is 353 (in 9 bits, so max is 511).")
+    assert not tables.is_flattened("Start-up: before 27ms, after 25ms, compiled 16ms.")
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "Wake the waiter before the thread ex… (#12)\n\n…its for good",
+        "Wake the waiter before the thread … (#12)\n\n…exits for good",
+        "Wake the waiter before the thread…\n\n… exits for good",
+        "fix: Wake the waiter before the thread ex… (#12)\n\n* fix: Wake the waiter before the thread exits for good",
+    ],
+)
+def test_a_subject_that_github_cut_short_is_whole(opening):
+    [lesson] = lessons.read(f"{opening}\n\n{TRAP}").lessons
+    text = f"{lesson.title} {lesson.body}"
+    assert "Wake the waiter before the thread exits for good" in text
+    assert "…" not in text
+    assert text.count("for good") == 1

@@ -213,7 +213,8 @@ def with_former_quotes(candidate: Candidate, commit: Commit, lesson: Lesson) -> 
     """With the words that the first release may have cut for the same lesson, by which its decisions are known."""
     if lesson.marked or (isinstance(lesson, RuledOut) and not lesson.reverted):
         return candidate
-    return replace(candidate, former_quotes=first_release.quotes(message_of(commit), lesson.part))
+    quotes = first_release.quotes(message_of(commit), lesson.part)
+    return replace(candidate, former_quotes=[*candidate.former_quotes, *quotes])
 
 
 def _with_check(candidate: Candidate, lesson: Lesson, changes: Callable[[], list[FileChange]]) -> Candidate:

@@ -6,6 +6,7 @@ from functools import partial
 
 from brain.capture.commits import (
     alternatives,
+    cut_subjects,
     first_release,
     gist,
     revert_reasons,
@@ -18,8 +19,9 @@ from brain.capture.commits.revert_reasons import Reason
 from brain.capture.commits.reverts import Revert
 from brain.capture.commits.ruled_out import RuledOut, Tried
 from brain.capture.commits.scoring.scorer import Judgement, judge
-from brain.capture.prose import boilerplate, markers, message, other_languages, statements, wording
+from brain.capture.prose import boilerplate, markers, message, other_languages, statements, tables, wording
 from brain.capture.prose.lesson import MARKED, Lesson, marked_lesson
+from brain.capture.prose.message import Sentence
 from brain.model.entry import Kind
 
 WORTH = 0.45  # the score that a message needs. Review folds those just above it away, as doubtful.
@@ -59,9 +61,8 @@ def read(text: str, tried: Tried | None = None, *, keep_unnamed: bool = False) -
     """
     reading = _read(text, tried, keep_unnamed=keep_unnamed)
     whole = partial(tidying.with_whole_words, message=text)
-    return replace(
-        reading, lessons=[replace(one, title=whole(one.title), body=whole(one.body)) for one in reading.lessons]
-    )
+    found = [replace(one, title=whole(one.title), body=whole(one.body)) for one in reading.lessons]
+    return replace(reading, lessons=[cut_subjects.mended(one, text) for one in found])
 
 
 def _read(text: str, tried: Tried | None, *, keep_unnamed: bool) -> Reading:
@@ -84,12 +85,27 @@ def may_have_marked(text: str) -> bool:
 
 
 def _ordinary(subject: str, body: str) -> Reading:
-    several = [replace(one, part=part.text) for part in squashes.parts(body) for one in _inferred(*part).lessons]
+    parts = squashes.parts(body)
+    several = [replace(one, part=part.text) for part in parts for one in _inferred(*part).lessons]
     # Short parts of a squashed message are all kept. When together they outgrow one entry, only the strong ones are.
     if sum(len(lesson.title) + len(lesson.body) + 2 for lesson in several) > gist.LENGTH:
         several = [lesson for lesson in several if lesson.confidence >= _OWN_LESSON]
     several = [several[number] for number in squashes.on_new_subjects([lesson.part for lesson in several])]
-    return Reading(several) if len(several) > 1 else _inferred(subject, body)
+    if len(several) > 1:
+        by_text = {part.text: part for part in parts}
+        found = [kept for one in several for kept in _without_tables(one, *by_text[one.part]).lessons]
+        return Reading(found, "" if found else "its message has measurements, but gives no lasting reason")
+    whole = _inferred(subject, body)
+    return _without_tables(whole.lessons[0], subject, body) if whole.lessons else whole
+
+
+def _without_tables(lesson: Lesson, subject: str, body: str) -> Reading:
+    """If a table got into the lesson, read its message again without any. Other lessons keep their quotes and ids."""
+    sentences = statements.of(body)
+    if not any(one.text in lesson.quote and tables.is_flattened(one.text) for one in sentences):
+        return Reading([lesson])
+    again = _scored(subject, [one for one in sentences if not tables.is_flattened(one.text)])
+    return replace(again, lessons=[replace(one, part=lesson.part, former_quote=lesson.quote) for one in again.lessons])
 
 
 def _marked(text: str) -> list[Lesson]:
@@ -166,7 +182,11 @@ def _mainly_undoes(said: Revert | None, tried: Tried | None) -> bool:
 
 def _inferred(subject: str, body: str) -> Reading:
     """Read a message that has no marker, by the scorer and by its wording."""
-    judged = judge(subject, statements.of(body))
+    return _scored(subject, statements.of(body))
+
+
+def _scored(subject: str, sentences: list[Sentence]) -> Reading:
+    judged = judge(subject, sentences)
     if judged.worth >= WORTH or _is_plain_reason(judged):
         kind = kind_of(judged)
         short = gist.summarise(judged, kind)

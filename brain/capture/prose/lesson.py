@@ -21,6 +21,7 @@ class Lesson:
     modelled: bool = False  # a language model wrote or reworded it
     fixed: bool = False  # it tells of a bug that its commit fixed
     part: str = ""  # of a squashed message, where the lesson is that part's alone
+    former_quote: str = ""  # what an earlier release cut for it, by which a decision on that is known
 
     def propose(self, origin: Origin, source: dict[str, str], paths: list[str], created: str) -> Candidate:
         entry = Entry(kind=self.kind, title=self.title, body=self.body, paths=paths, created=created, source=source)
@@ -31,6 +32,7 @@ class Lesson:
             reason=self.reason,
             confidence=self.confidence,
             modelled=self.modelled,
+            former_quotes=[self.former_quote] if self.former_quote else [],
         )
 
 
