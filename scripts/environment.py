@@ -24,7 +24,7 @@ def install(folder: Path, *requirements: str) -> None:
         sys.exit("pip could not install brain; its message is above.")
 
 
-def install_semantic(folder: Path, *also: str) -> None:
+def install_semantic(folder: Path, *also: str) -> bool:
     """Add the packages of the `semantic` extra, if this Python and machine have wheels. brain works without them."""
     import tomllib  # only after `install` has checked that this Python has it
 
@@ -34,3 +34,5 @@ def install_semantic(folder: Path, *also: str) -> None:
         [program(folder, "python"), "-m", "pip", "install", "--quiet", "--only-binary=:all:", *packages]
     ):
         print("pip could not install the `semantic` extra, so brain will rank by words alone.", file=sys.stderr)
+        return False
+    return True

@@ -8,15 +8,29 @@ A test that needs a missing extra or program is skipped, and the summary says ho
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 from environment import CHECKOUT, install, install_semantic, program
 
+
+def install_if_outdated(folder: Path) -> None:
+    """brain is installed in place, so only a change to its dependencies or its build calls for pip again."""
+    wanted = b"".join((CHECKOUT / name).read_bytes() for name in ("pyproject.toml", "scripts/build_hook.py"))
+    installed = folder / "installed-from"
+    if installed.exists() and installed.read_bytes() == wanted and (CHECKOUT / "brain/web/libraries").exists():
+        return
+    install(folder, "--editable", f"{CHECKOUT}[dev]")
+    if install_semantic(folder, "onnx"):  # the tests build their model with onnx
+        installed.write_bytes(wanted)
+
+
 if __name__ == "__main__":
     folder = CHECKOUT / ".venv"
-    install(folder, "--editable", f"{CHECKOUT}[dev]")
+    install_if_outdated(folder)
     python = program(folder, "python")
-    install_semantic(folder, "onnx")  # the tests build their model with onnx
-    # Tests start brain hundreds of times. Where Python is told to keep no bytecode, each start would compile it again.
+    # Tests start brain hundreds of times, and each worker rewrites every test's asserts. Without bytecode, that work
+    # would be repeated each time.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     subprocess.call([python, "-m", "compileall", "-q", CHECKOUT / "brain"])
     if sys.argv[1:] != ["--install-only"]:
         # Tests spend some of their time waiting for other processes, so there is one more worker than cores.

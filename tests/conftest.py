@@ -16,6 +16,11 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail each test that would be skipped, as CI does.")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest tests go first. At the end of a parallel run, one of them would leave the other cores idle."""
+    items.sort(key=lambda item: item.path.parent.name not in ("whole", "docs"))
+
+
 def pytest_runtest_setup(item):
     for mark in item.iter_markers("needs"):
         needs.skip_without(*mark.args)
