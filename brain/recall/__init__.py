@@ -5,7 +5,8 @@
 orders entries for a task, from `signals`, `vocabulary` and `semantic`, and `matching` orders them for a search.
 `reading` opens the index, and `vetting` checks entries against the code.
 For a tool call, `at_command` and `at_new_code` offer the rules about its command and about the code that it writes,
-and `reminders` repeats one that it breaks.
+and `reminders` repeats one that it breaks. `silence` ends a hook early, by the list that `watching` makes, and `cold`
+lets one answer before the index is whole.
 
 `check`, `context`, `glossary`, `graph`, `impact`, `preflight`, `search` and `topic` are the engines of commands.
 """
