@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from brain.git.process import start_of_output
+from brain.git.process import records
 from brain.git.repo import Repo
 
 _MAX_COMMITS = 200
@@ -37,11 +37,11 @@ def since(repo: Repo, commit: str, names: Sequence[str], *, merges: bool = False
 
     With `merges`, a merge stands for all that it brought, which also shows what was lost in resolving its conflicts.
     """
-    after = _after(commit)
     walk = ["--first-parent", "--diff-merges=first-parent"] if merges else ["--no-merges"]
     names = [name for name in names if name and "\0" not in name]
-    out = start_of_output(repo.root, [*_LOG, *walk, "HEAD", *after, "--", *names], _MAX_OUTPUT) if names else b""
-    for record in out.split(b"\0")[1:]:
+    if not names:
+        return
+    for record in records(repo.root, [*_LOG, *walk, "HEAD", *_after(commit), "--", *names], _MAX_OUTPUT):
         hash_, _, patch = record.partition(b"\n")
         if re.fullmatch(rb"[0-9a-f]{40,64}", hash_):
             hunks = [

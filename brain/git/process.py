@@ -1,7 +1,7 @@
 """Starting git, unaffected by the hook or the user settings that we run under. No read takes a lock of git's."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,6 +49,7 @@ _OUR_SETTINGS = (
 )
 
 _MAX_ARGUMENT = 30_000  # bytes
+_PIECE = 65_536  # bytes read at a time
 
 # Windows would otherwise run a `git.exe` in the repository in preference to the real one.
 if os.name == "nt":
@@ -104,12 +105,28 @@ def output_within(folder: Path, args: Iterable[str], seconds: float | None) -> t
 
 def start_of_output(folder: Path, args: Iterable[str], most: int) -> bytes:
     """The first `most` bytes of a command's output. Git is stopped once it has written them."""
+    return b"".join(_pieces(folder, args, most))
+
+
+def records(folder: Path, args: Iterable[str], most: int) -> Iterator[bytes]:
+    """The same, split at each NUL, as it comes. Git is also stopped when the caller stops."""
+    rest = b""
+    for piece in _pieces(folder, args, most):
+        *whole, rest = (rest + piece).split(b"\0")
+        yield from whole
+    yield rest
+
+
+def _pieces(folder: Path, args: Iterable[str], most: int) -> Iterator[bytes]:
     import subprocess
 
     argv = command(args)
     null = subprocess.DEVNULL
     variables = environment() | OUR_VARIABLES
     with subprocess.Popen(argv, cwd=folder, env=variables, stdin=null, stdout=subprocess.PIPE, stderr=null) as process:
-        data = process.stdout.read(most) if process.stdout else b""
-        process.kill()
-    return data
+        try:
+            while most and process.stdout and (piece := os.read(process.stdout.fileno(), min(most, _PIECE))):
+                most -= len(piece)
+                yield piece
+        finally:
+            process.kill()

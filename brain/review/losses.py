@@ -39,14 +39,15 @@ class File(NamedTuple):
     def removed(self) -> set[int]:
         return {mark.hash for hunk in self.hunks for mark in hunk.removed}
 
-    def contradicted_by(self, text: Text) -> set[int]:
+    def contradicted_by(self, data: bytes) -> set[int]:
         """The written marks that a text lacks, and the removed ones that it has."""
-        return (self.written - text.hashes) | (self.removed & text.hashes)
+        hashes = _hashes(data)
+        return (self.written - hashes) | (self.removed & hashes)
 
     def contradicted_at_head(self, where: Whereabouts) -> set[int]:
         def work() -> list[int]:
             data = where.repo.blob(f"HEAD:{self.path}") or where.repo.blob(f"HEAD:{self.old_path}")
-            return sorted(self.contradicted_by(_text(data)))
+            return sorted(self.contradicted_by(data))
 
         return set(
             where.remembered(["lost at HEAD", self.path, self.old_path, marks.encode(self.hunks)], head(where), work)
@@ -63,7 +64,7 @@ class File(NamedTuple):
         def work() -> list[int]:
             if not where.readable(self.path) and (where.exists(self.path) or where.now(self.path)):
                 return []  # too large, a link, or left out of a sparse checkout
-            return sorted(self.contradicted_by(_text(where.read(self.path))))
+            return sorted(self.contradicted_by(where.read(self.path)))
 
         return set(where.remembered(["lost", self.path, marks.encode(self.hunks)], stamp, work))
 
@@ -137,7 +138,9 @@ def confirmed(where: Whereabouts, entry: Entry) -> Entry:
     return replace(entry, imprint=imprint)
 
 
-_text = lru_cache(maxsize=4)(Text)  # many entries may be on one file
+@lru_cache(maxsize=4)  # many entries may be on one file
+def _hashes(data: bytes) -> set[int]:
+    return Text(data).hashes
 
 
 @lru_cache(maxsize=1000)
