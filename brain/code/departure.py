@@ -34,7 +34,7 @@ def of(where: Whereabouts, entry: Entry, findings: list[Finding]) -> Iterator[Ca
     return filter(None, found)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=2)  # one that changes long files takes 10 MB
 def change_of(repo: Repo, commit: str) -> Change:
     try:
         return Change.between(repo, f"{commit}^", commit)
