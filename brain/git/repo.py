@@ -102,10 +102,15 @@ class Repo:
         which = [] if merges else ["--no-merges"]
         return self.run("rev-list", *which, "--stdin", "HEAD", "--", stdin=stops).split() if stops else []
 
-    def lines_with(self, words: Iterable[str]) -> list[tuple[str, str]]:
-        """The file and the text of each line in HEAD that has one of the words, in whatever case."""
+    def lines_with(self, words: Iterable[str], without: Iterable[str]) -> list[tuple[str, str]]:
+        """The file and the text of each line in HEAD that has one of the words, in whatever case.
+
+        Files whose names match a glob in `without` are not read.
+        """
         wanted = (f"-e{word}" for word in words)
-        out = self.ask("grep", "-z", "-n", "-I", "-i", "-F", "--no-color", "--no-column", *wanted, "HEAD", "--")
+        left_out = (f":(exclude){name}" for name in without)
+        shape = ("-z", "-n", "-I", "-i", "-F", "--no-color", "--no-column")
+        out = self.ask("--no-literal-pathspecs", "grep", *shape, *wanted, "HEAD", "--", *left_out)
         found = (line.split("\0") for line in (out or "").split("\n"))
         return [(parts[0].removeprefix("HEAD:"), parts[2]) for parts in found if len(parts) > 2]
 

@@ -42,9 +42,8 @@ _WORKAROUND = re.compile(r"\bwork[- ]?around\b|^hack:", re.IGNORECASE)
 _EXPLAINS = re.compile(
     r"n't\b|\b(?:not|cannot|when|if|which|where|returns|requires|only|lacks|ignores|rejects)\b", re.IGNORECASE
 )
-_NOT_CODE = re.compile(
-    r"\.(?:md|mdx|mdc|markdown|rst|txt|adoc|json|jsonl|csv|tsv|patch|diff|svg|po)$|^\.brain/", re.IGNORECASE
-)
+_TEXT_AND_DATA = "md mdx mdc markdown rst txt adoc json jsonl csv tsv patch diff svg po".split()
+_NOT_CODE = re.compile(rf"\.(?:{'|'.join(_TEXT_AND_DATA)})$|^\.brain/", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,8 @@ class Comment:
 def files_with_markers(repo: Repo) -> list[str]:
     """The code in HEAD that may have a marked comment. Git finds plain words five times as fast as `MARKER_LINES`."""
     marker = re.compile(MARKER_LINES.replace("[[:space:]]", r"\s"), re.IGNORECASE)
-    lines = repo.lines_with(word + end for word in _KINDS for end in ":(")
+    cues = (word + end for word in _KINDS for end in ":(")
+    lines = repo.lines_with(cues, without=(f"*.{suffix}" for suffix in _TEXT_AND_DATA))
     return sorted({path for path, line in lines if is_code(path) and marker.search(line)})
 
 

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from brain.capture.commits import anchoring, commit, history
 from brain.capture.language_model import LanguageModel
 from brain.capture.learn.search import Learned, Search, undecided
 from brain.capture.pending import queue, transaction_unless
 from brain.capture.proposals import PassedOver
-from brain.capture.second_process import SecondProcess
+from brain.capture.second_process import SecondProcess, batches
 from brain.code import anchors
 from brain.code.whereabouts import Whereabouts
 from brain.git import commits, diffs, patches
@@ -20,6 +21,7 @@ from brain.store.places import Places
 from brain.store.read_commits import ReadCommits
 
 _LONG = 200  # commits, from which a second process saves more time than it takes to start
+_ANCHORED = 4  # picks that one process is given at a time
 
 
 def learn(places: Places, search: Search, *, new_only: bool = False) -> Learned:
@@ -66,7 +68,7 @@ def _learn(places: Places, search: Search, second: SecondProcess, *, new_only: b
         best = chooser.best(limit, undecided(txn), passed)
         new = [c for c in best if intake.recognise(txn, screen(c)).standing == "new"]
     proposals = [_reworded(places, candidate, model) for candidate in new] if model.on else new
-    proposals = list(second.map(partial(_picked, places), proposals))
+    proposals = list(chain.from_iterable(second.map(partial(_picked, places), batches(proposals, _ANCHORED))))
     if repo.shallow() and not new_only:
         warnings.append("This clone is shallow: `git fetch --unshallow` gives learn the rest.")
     queued = queue(places, proposals, dry_run=dry_run).candidates
@@ -89,17 +91,20 @@ def _learn(places: Places, search: Search, second: SecondProcess, *, new_only: b
     )
 
 
-def _picked(places: Places, candidate: Candidate) -> Candidate:
+def _picked(places: Places, candidates: list[Candidate]) -> list[Candidate]:
+    hashes = list(dict.fromkeys(candidate.commits[0] for candidate in candidates))
+    patch_of = dict(zip(hashes, patches.of(places.repo, hashes), strict=True))
     with Whereabouts(places) as where:
-        return replace(anchored_today(where, candidate), picked=True)
+        return [replace(anchored_today(where, one, patch_of[one.commits[0]]), picked=True) for one in candidates]
 
 
-def anchored_today(where: Whereabouts, candidate: Candidate) -> Candidate:
+def anchored_today(where: Whereabouts, candidate: Candidate, patch: patches.Patch | None = None) -> Candidate:
     """Anchor a candidate to those of its commit's symbols that have not changed since.
 
-    The others are left out, because a person is about to approve it as true of today's code.
+    The others are left out, because a person is about to approve it as true of today's code. `patch` is the
+    commit's, for a caller that has read it.
     """
-    [patch] = patches.of(where.repo, candidate.commits[:1])
+    patch = patch or patches.of(where.repo, candidate.commits[:1])[0]
     entry = anchoring.anchored(where.repo, candidate.commits[0], candidate, diffs.parsed(patch.text)).entry
     verdict = anchors.judge(where, entry)
     # What is ruled out keeps the paths that are gone. If git knows one as renamed, a sweep would at once amend that.
