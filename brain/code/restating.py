@@ -83,7 +83,7 @@ class _Index:
         spaced = _NEW_WORD.sub(_spaced, joined).casefold().encode().translate(_SPACES)
         places = defaultdict(list)
         for number, text in enumerate(spaced.split(b"\n")):
-            for word in text.split(b" "):
+            for word in set(text.split(b" ")):
                 places[word].append(number)
         places.pop(b"", None)
         self._words = sorted(places)

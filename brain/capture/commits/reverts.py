@@ -110,6 +110,8 @@ def recognise(subject: str, body: str) -> Revert | None:
     if rest is None:  # a squashed pull request lists its commits, whose reverts undo only each other
         body = re.split(r"(?m)^\* ", body, maxsplit=1)[0]
     paragraphs = [" ".join(paragraph.split()) for paragraph in body.split("\n\n")]
+    if rest is None and not _has_verb(" ".join(paragraphs)):
+        return None
     declared = [found for text in paragraphs if _has_verb(text) for found in _DECLARES.finditer(text)]
     if rest is None and not declared:
         return None
@@ -143,7 +145,7 @@ def mentions(text: str) -> bool:
 def _has_verb(text: str) -> bool:
     """A quick test before `_DECLARES`."""
     lower = text.lower()
-    return any(stem in lower for stem in (*_STEMS, "кат", "отмена")) and bool(re.search(f"{VERB} ", lower))
+    return any(map(lower.__contains__, (*_STEMS, "кат", "отмена"))) and bool(re.search(f"{VERB} ", lower))
 
 
 def relanding(subject: str, body: str) -> Revert | None:

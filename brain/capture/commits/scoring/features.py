@@ -91,14 +91,17 @@ class Read:
 
     @classmethod
     def of(cls, sentence: Sentence, *, gloss: bool = True) -> "Read":
-        text = sentence.text[:2000].replace("’", "'")
-        shapes = [_shape(token) for token in _TOKEN.findall(glossed(text) if gloss else text)]
-        words = [word for word, _ in shapes]
-        pairs = [f"{a} {b}" for a, b in zip(["^", *words], words, strict=False)]
-        general = [general for _, general in shapes if general]
-        return cls(
-            sentence, frozenset([*words, *pairs, *general]), Counter(g for g in general if g[0] == "~"), len(words)
-        )
+        return cls(sentence, *_in_tokens(sentence.text[:2000], gloss))
+
+
+@lru_cache(maxsize=256)  # a lesson is scored after its message, and has mostly the same sentences
+def _in_tokens(text: str, gloss: bool) -> tuple[frozenset[str], Counter[str], int]:
+    text = text.replace("’", "'")
+    shapes = list(map(_shape, _TOKEN.findall(glossed(text) if gloss else text)))
+    words = [word for word, _ in shapes]
+    pairs = [f"{a} {b}" for a, b in zip(["^", *words], words, strict=False)]
+    general = [general for _, general in shapes if general]
+    return frozenset([*words, *pairs, *general]), Counter([g for g in general if g[0] == "~"]), len(words)
 
 
 def _bag(grams: set[str] | frozenset[str], power: float) -> Features:

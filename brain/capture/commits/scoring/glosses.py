@@ -54,6 +54,7 @@ _GLOSSES = {
     "tests": "测试 テスト 테스트 тест- teste- prueba-",
     "docs": "文档 ドキュメント 문서 документац- dokumentation documentação documentación",
 }
+_STARTS = frozenset(word.rstrip("-")[:3] for others in _GLOSSES.values() for word in others.split())  # a quick test
 _UNSPACED = re.compile(f"[{CJK}]")
 # Text in which these words are common is English, however much one of its words looks foreign.
 _ENGLISH = re.compile(r"\b(?:the|is|are|and|that|this|with|for|when|to|of|not)\b", re.IGNORECASE)
@@ -75,7 +76,9 @@ def _patterns(*, only_ascii: bool) -> re.Pattern[str]:
 @lru_cache(maxsize=20_000)
 def _glossed_word(word: str) -> str:
     # The whole pattern is slow to compile, and a dash or an arrow does not call for it.
-    only_ascii = all(letter.isascii() for letter in word if letter.isalpha())
+    only_ascii = word.isascii() or all(letter.isascii() for letter in word if letter.isalpha())
+    if only_ascii and _STARTS.isdisjoint(re.findall(r"\b\w{1,3}", word.lower())):
+        return word
     return _patterns(only_ascii=only_ascii).sub(lambda found: f" {found.lastgroup} {found[0]}", word)
 
 
