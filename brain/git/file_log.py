@@ -11,6 +11,7 @@ from brain.git.repo import Repo
 _MAX_COMMITS = 200
 _MAX_OUTPUT = 3_000_000  # bytes
 _LOG = (
+    *("-c", "core.packedGitLimit=4m", "-c", "core.deltaBaseCacheLimit=4m"),  # each version is needed only for the next
     *("-c", "core.bigFileThreshold=2m", "-c", "diff.suppressBlankEmpty=false", "-c", "log.showRoot=false", "log"),
     *("--format=%x00%H", "--patch", "--unified=4", "--find-renames", f"--max-count={_MAX_COMMITS}"),
     *("--no-ext-diff", "--no-textconv", "--no-color", "--no-show-signature", "--no-follow", "--ignore-missing"),
