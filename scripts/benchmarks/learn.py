@@ -10,6 +10,7 @@ import argparse
 import os
 import random
 import re
+import select
 import statistics
 import subprocess
 import sys
@@ -20,6 +21,7 @@ from contextlib import suppress
 from pathlib import Path
 
 SIZES = (300, 3_000)
+LOOK_EVERY = 0.25  # seconds; measuring the memory of a process holds it up
 PACKAGES, FUNCTIONS = 20, 1_000  # a function has 5 lines
 NOUNS = """cache socket parser worker index lock buffer session token queue header thread config archive stream schema
 provider gateway payload cursor bundle adapter signal chunk upload registry mailbox ledger""".split()
@@ -120,11 +122,11 @@ def measure(repo: Path, name: str) -> None:
     subprocess.run([*brain, "init"], cwd=repo, env=env, check=True, capture_output=True)
     bare, peak, start = bare_start(), 0, time.perf_counter()
     process = subprocess.Popen([*brain, "learn"], cwd=repo, env=env, stdout=subprocess.DEVNULL)
-    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-        peak = max(peak, sum(resident(process.pid)))
-        time.sleep(0.1)
+    with open(os.pidfd_open(process.pid)) as ended:
+        while not select.select([ended], [], [], LOOK_EVERY)[0]:
+            peak = max(peak, sum(resident(process.pid)))
     took = time.perf_counter() - start
-    _, status, usage = ended
+    _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit("learn failed")
     print(
