@@ -1,4 +1,4 @@
-"""The patches of many commits, without context lines, from one git call."""
+"""The patches of many commits, without context lines, from one git call. Lock files are left out."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
@@ -11,7 +11,9 @@ from brain.git.streams import PLAIN, stream
 SHAPE = (
     *("--patch", "--unified=0", "--find-renames", "--src-prefix=a/", "--dst-prefix=b/"),
     *("--diff-merges=first-parent", "--submodule=short"),
+    "--abbrev=12",  # or git counts all its objects to choose a length, each time
 )
+LOCK_FILES = ("*.lock", "*-lock.json", "*-lock.yaml")  # they hold no lesson, and are slow to compare
 MAX_DIFF = 2_000_000  # bytes read of one commit's diff; the files beyond that are left out
 
 
@@ -40,7 +42,10 @@ def lines_of(repo: Repo, hashes: Sequence[str]) -> Iterator[tuple[str, Iterator[
         return commit
 
     which = ("--no-walk=unsorted", "--stdin", "--format=%x01%H")
-    with stream(repo, "log", *PLAIN, *SHAPE, *which, stdin="\n".join(hashes) + "\n") as out:
+    # The two options keep a commit that changes nothing but lock files.
+    files = ("--sparse", "--full-history", "--", *(f":(exclude,glob)**/{name}" for name in LOCK_FILES))
+    given = "\n".join(hashes) + "\n"
+    with stream(repo, "--no-literal-pathspecs", "log", *PLAIN, *SHAPE, *which, *files, stdin=given) as out:
         for hash_, lines in groupby(out, key=owner):
             yield hash_, islice(lines, 1, None)  # the first has the hash
 

@@ -12,6 +12,7 @@ from itertools import chain
 from brain.capture.commits.commit_paths import is_incidental, is_supporting
 from brain.git import footprints
 from brain.git.footprints import Line
+from brain.git.patches import LOCK_FILES
 from brain.git.process import GitFailed
 from brain.git.repo import Repo
 from brain.store.places import FOLDER
@@ -22,7 +23,7 @@ _MAX_SUSPECTS = 2  # earlier commits with fitting sizes whose diffs are read, fo
 _MIRRORED = 0.9  # of a commit's lines, the share that must undo the earlier commit's
 SOME = 0.2  # of the earlier commit's lines, the share that must be undone
 # Release commits look like each other's mirror by size, and most of their time would go on files that never count.
-_LONG_AND_INCIDENTAL = ("CHANGELOG*", "*.lock", "*-lock.json", "*-lock.yaml")
+_LONG_AND_INCIDENTAL = ("CHANGELOG*", *LOCK_FILES)
 
 Growth = tuple[str, int]  # a path, and by how many bytes it grew
 
