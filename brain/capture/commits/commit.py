@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import TYPE_CHECKING
 
 from brain.capture.commits import comments, commit_paths, first_release, lessons, undoing
 from brain.capture.commits.anchoring import anchored
 from brain.capture.commits.ruled_out import RuledOut, Tried
 from brain.capture.commits.undoing import Undone
-from brain.capture.language_model import LanguageModel
 from brain.capture.prose import forbidden, message
 from brain.capture.prose.lesson import Lesson
 from brain.code.languages import language_of
@@ -26,6 +26,9 @@ from brain.model.paths import covers
 from brain.model.secrets import redact
 from brain.model.text import normalise, printable
 from brain.store.places import FOLDER
+
+if TYPE_CHECKING:  # it loads pydantic, of which learn's second process has no need
+    from brain.capture.language_model import LanguageModel
 
 
 @dataclass(frozen=True)
@@ -103,7 +106,7 @@ def subject_key(subject: str) -> str:
 def examine(
     repo: Repo,
     commit: Commit,
-    model: LanguageModel | None = None,
+    model: "LanguageModel | None" = None,
     *,
     read_comments: bool = True,
     anchor: bool = True,
