@@ -111,8 +111,10 @@ class Chooser:
 
     def _examine(self, round_: _Round, hashes: list[str], *, skip_stated: bool) -> None:
         """Add these commits' lessons to a round, other than those that later commits undid, which go to `dropped`."""
-        # Git reads the diffs of neighbouring commits more quickly, as it stores one version of a file by the next.
-        neighbours = commits.read(self._places.repo, sorted(hashes, key=self._place.__getitem__))
+        # Commits on the same files go together, in order. Then one process reads the words of those files, once, and
+        # git reads the diffs more quickly, as it stores one version of a file by the next.
+        read = commits.read(self._places.repo, sorted(hashes, key=self._place.__getitem__))
+        neighbours = sorted(read, key=_last_file)
         asked = batches(((one, self._lessons.get(one.hash, [])) for one in neighbours), _EXAMINED)
         answers = self._examiner.map(partial(Examiner.examined, skip_stated=skip_stated), asked)
         number = {hash_: number for number, hash_ in enumerate(round_.shortlist)}
@@ -177,6 +179,11 @@ class PathChooser:
         """Its lessons, unless later commits undid them."""
         found = self._examiner.of_commit(one, commit.changes_of(self._repo, one))
         return [Ranked(_rank(lesson, {}), lesson.completed()) for lesson in found if isinstance(lesson, Standing)]
+
+
+def _last_file(one: Commit) -> str:
+    """Change notes and documents tend to sort first, and the code last."""
+    return max((path for path in one.files if not is_incidental(path)), default="")
 
 
 def _rank(one: Standing, churn: dict[str, float]) -> float:
