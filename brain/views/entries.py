@@ -112,6 +112,6 @@ def served(answer: "api.Answer", *, explain: bool) -> Iterator[str]:
         yield f"{answer.left_to_host} more apply, and the host loads those from its own files."
 
 
-def paths_and_symbols(entry: api.Entry) -> str:
+def paths_and_symbols(entry: Entry) -> str:
     """As in "src/pool.py · symbols: Pool.close". A symbol needs its label, as it can look just like a file's name."""
     return joined(" · ", ", ".join(entry.paths), f"symbols: {', '.join(entry.symbols)}" if entry.symbols else "")
