@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sys
@@ -19,6 +20,12 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(items):
     """The longest tests go first. At the end of a parallel run, one of them would leave the other cores idle."""
     items.sort(key=lambda item: item.path.parent.name not in ("whole", "docs"))
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector from looking through all that has been imported, again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_runtest_setup(item):

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -279,6 +280,12 @@ def build(only: str | None = None) -> typer.Typer:
     return app
 
 
+@cache
+def _prepared(only: str | None) -> Callable[..., Any]:
+    """It is kept for a process that runs many commands, as the tests do."""
+    return typer.main.get_command(build(only))
+
+
 def _command_position(argv: list[str]) -> int:
     """Where the command's name stands: first, or after `-C DIR` or `-CDIR`."""
     if not argv or not argv[0].startswith("-C"):
@@ -295,6 +302,6 @@ def run(argv: list[str], *, as_json: bool) -> None:
             argv = [*argv[:at], *ALIASES[argv[at]].split(), *argv[at + 1 :]]
         name = argv[at]
     try:
-        sys.exit(build(name)(argv, prog_name="brain", standalone_mode=not as_json))
+        sys.exit(_prepared(name)(argv, prog_name="brain", standalone_mode=not as_json))
     except typer.TyperException as error:
         raise UsageError(error.format_message(), "`brain COMMAND --help` lists the options.") from None
