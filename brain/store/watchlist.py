@@ -78,7 +78,7 @@ def _stats(files: list[str]) -> list[os.stat_result | None]:
 
 def _status(stats: list[os.stat_result | None]) -> int:
     """Unlike that of a string, the hash of numbers is the same in every process."""
-    return hash(tuple((one.st_mtime_ns, one.st_ctime_ns, one.st_size, one.st_ino) if one else 0 for one in stats))
+    return hash(tuple(stamps.packed(one) if one else 0 for one in stats))
 
 
 def file(git_dir: Folder) -> str:
