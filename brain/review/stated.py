@@ -79,6 +79,8 @@ class Finder:
 
         That is where most stated lessons are, so this spares `marked` most of its search. `texts` are what it added.
         """
+        if not _is_a_lesson(candidate):
+            return False
         entry = candidate.entry
         claim = Claim.of(entry.title, entry.body, set(wrote.lines), ruled_out=entry.state == "rejected")
         shared = {}
@@ -88,7 +90,7 @@ class Finder:
                 shared[path] = sum(stem in said for stem in claim.stems)
         likely = [path for path in shared if shared[path] >= _RETOLD]
         likely.sort(key=lambda path: self._tree.size(path) / shared[path] ** 3)  # one is enough, so try a short one
-        return _is_a_lesson(candidate) and any(self._prose(path).closest(claim).words for path in likely)
+        return any(self._prose(path).closest(claim).words for path in likely)
 
     def remember(self, commits: dict[str, added.Added]) -> None:
         """Take what commits added from a caller that has read their diffs."""
