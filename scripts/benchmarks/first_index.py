@@ -24,11 +24,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import real_memory
+from timed_clone import BRAIN
 
 from brain.model.entry import Entry
 from brain.store.index_sync import is_whole
-
-BRAIN = str(Path(sys.executable).with_name("brain"))
 
 
 class Cost(NamedTuple):

@@ -19,6 +19,7 @@ from itertools import cycle
 from pathlib import Path
 
 import pexpect
+from timed_clone import BRAIN
 
 from brain import api
 from brain.capture import pending, still_true
@@ -27,7 +28,6 @@ from brain.code.whereabouts import Whereabouts
 from brain.model.candidate import id_for
 from brain.review import outdated
 
-BRAIN = str(Path(sys.executable).with_name("brain"))
 CARDS = 30
 _PAGE_DOWN = "\x1b[6~"
 # What is typed at each card: each key with its name. The last one moves on.
