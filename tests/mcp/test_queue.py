@@ -130,3 +130,14 @@ async def test_the_evidence_says_what_has_become_of_the_code(repo):
         ">close_every_connection(pool)",
         ">src/b.py is gone.",
     ]
+
+
+async def test_the_evidence_shows_the_lessons_place_where_the_commits_lines_are_gone(repo):
+    others = "".join(f"dependency_{number} = 1\n" for number in range(40))
+    repo.commit("Gotcha: `esbuild` does not build on AIX.", {"build.cfg": f"{others}run = npx esbuild\n{others}"})
+    [candidate] = repo.json("extract-commit")["candidates"]
+    repo.commit("Start again", {"build.cfg": "\n".join([*map(str, range(40)), "needs = esbuild", "end"])})
+    async with in_process(repo) as client:
+        today = (await call(client, "brain_review", ids=[candidate["id"]])).partition("The code today:\n")[2]
+    assert today.startswith(">build.cfg still has 0 of the 41 lines that the commit wrote. Nearest to the lesson's")
+    assert ">needs = esbuild" in today

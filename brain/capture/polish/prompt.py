@@ -45,8 +45,10 @@ Other fields, which stay as they are unless you give them:
 - always: true only for a rule that holds for every task in the repository. That is rare.
 A person chose the fields that a candidate lists under `settled`. Leave those, and do not merge or split that candidate.
 
-Recommend dismissal if the source teaches nothing for later work: it announces a feature, describes a routine change or
-a slip that nobody would repeat, or gives no reason. If it holds a lesson that is only badly cut, reword it.
+Recommend dismissal unless a capable engineer who has read the code and its comments would still go wrong without it.
+So dismiss an announcement, a routine change, a one-off slip whose fix reads as plainly right, common programming
+knowledge, and what gives no reason. Keep an outside system's quirk, a tempting way that failed, a tie between distant
+places, the reason for something that looks removable, and a rule for new code. If that is only badly cut, reword it.
 
 Reply with one JSON object and nothing else. Answer for every candidate, once, in one of these forms:
 {"revisions": [

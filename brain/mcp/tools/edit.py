@@ -36,7 +36,7 @@ def add_change(server: MCPServer[None], caller: Caller) -> None:
         tasks it applies to), always (every task: rare), merge: [ids of the same lesson], split: [{title, body, ...}]}];
         give only what changes. The title states the lesson as a fact or rule that is true now, not what was changed.
         The body says why; for a fixed bug, what to do now. Claim nothing that the source does not support. {id,
-        dismiss: reason} recommends dismissal: only for what nobody would want. {id, restore: true} undoes yours."""
+        dismiss: reason} recommends dismissal: for what the code shows anyway. {id, restore: true} undoes yours."""
         with caller.project() as project:
             if action == "revise":
                 return _revise(project, revisions or ([{"id": id, **fields}] if fields else []))
