@@ -57,7 +57,6 @@ def _program(name):
 
 NEEDS = {
     "huggingface_hub": _library("huggingface_hub", "-e '.[semantic]'"),
-    "numpy": _library("numpy", "-e '.[semantic]'"),
     "onnxruntime": _library("onnxruntime", "-e '.[semantic]'"),
     "tokenizers": _library("tokenizers", "-e '.[semantic]'"),
     "onnx": _library("onnx", "onnx"),

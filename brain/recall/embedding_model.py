@@ -15,7 +15,7 @@ DEFAULT_MEGABYTES = 24  # of its download
 # The 8-bit weights come first: they are a quarter of the size, load in half the time, and rank as well.
 _FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _TOKENS = 192  # how much of a text is embedded; an entry's point comes early
-_PACKAGES = ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")
+_PACKAGES = ("huggingface_hub", "onnxruntime", "tokenizers")
 INSTALL = 'Install brain with its extra, from its checkout: pip install ".[semantic]"'
 
 

@@ -61,3 +61,9 @@ def rows_of(file: Path) -> Iterator[Example]:
     for line in filter(None, file.read_text(encoding="utf-8").split("\n")):
         row = json.loads(line)
         yield Example(row["repo"], row["message"], row["grade"], row.get("kind") or "", row.get("key") or "")
+
+
+def graded(clones: Path, also: Path | None) -> list[Example]:
+    """Every message that has a grade."""
+    ours = [example for file in (DRAWN, PICKED, AGENTS, BORDERLINE) for example in labelled(clones, file)]
+    return [*ours, *(rows_of(also) if also else [])]

@@ -1,4 +1,4 @@
-"""Train the scorer of review threads, and check it on repositories that it has not seen.
+"""Train the linear models that score review threads.
 
     pip install -e ".[train]"
     python scripts/training/reviews.py CLONE
@@ -20,13 +20,12 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from train import FOLDS, Table
 
 from brain.capture.commits.scoring.scorer import KINDS, Weights
-from brain.capture.pull_requests import outcome, remarks, rulings, scorer
+from brain.capture.pull_requests import outcome, remarks, scorer
 from brain.capture.pull_requests.discussion import Comment, Thread
 
 GRADES = Path(__file__).with_name("reviews.tsv")
 LESSON = 5.5  # the mean score from which a thread is worth keeping
 SCORE_OF_GRADE = (1, 4, 7)
-RECALL = 0.55  # of lessons in unseen repositories, at the threshold
 KEPT = {"whole": 9000, "point": 9000, "kind": 2000}  # the largest weights of each model
 _BOT = re.compile(r"\[bot\]|^copilot|[-_]bot$", re.IGNORECASE)
 
@@ -154,34 +153,11 @@ def fit_worth(unseen: list[tuple[Example, Weights]]) -> dict[str, float]:
     return {name: round(float(weight), 3) for name, weight in named}
 
 
-def report(unseen: list[tuple[Example, Weights]], worth: dict[str, float]) -> None:
-    made = [(example, rulings.of_thread(example.thread, weights | {"worth": worth})) for example, weights in unseen]
-    best = sorted(((example, one) for example, one in made if one), key=lambda pair: -pair[1].worth)
-    lessons = [one.worth for example, one in best if example.is_lesson]
-    print(f"WORTH = {np.quantile(lessons, 1 - RECALL):.3f} would find {RECALL:.0%} of the lessons")
-    taken = [(example, one) for example, one in best if one.worth >= rulings.WORTH]
-    found = [(example, one.lesson) for example, one in taken if example.is_lesson]
-    figures = {
-        "worth": len(found) / len(taken),
-        "worth of the best twentieth": np.mean([example.is_lesson for example, _ in best[: len(best) // 20]]),
-        "recall": len(found) / len(lessons),
-        "point_kept": np.mean([e.key in flat(f"{lesson.title} {lesson.body}") for e, lesson in found if e.key]),
-        "kind": np.mean([example.kind == lesson.kind for example, lesson in found]),
-    }
-    print(
-        f"{len(best)} threads at {rulings.WORTH}:",
-        *(f"{name} {value:.3f}" for name, value in figures.items()),
-        sep="  ",
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("clone", type=Path)
     trainer = Trainer(list(examples(parser.parse_args().clone)))
-    unseen = trainer.unseen()
-    worth = fit_worth(unseen)
-    report(unseen, worth)
+    worth = fit_worth(trainer.unseen())
     weights = trainer.fit(np.ones(len(trainer.examples), dtype=bool)) | {"worth": worth}
     scorer.WEIGHTS.write_text(json.dumps(weights, indent=0, separators=(",", ":")) + "\n", encoding="utf-8")
 

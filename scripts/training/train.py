@@ -1,11 +1,10 @@
-"""Train the commit scorer, and check it on repositories that it has not seen.
+"""Train the linear models of the commit scorer.
 
     pip install -e ".[train]"
-    python scripts/training/train.py CLONES [--also FILE.jsonl] [--check]
+    python scripts/training/train.py CLONES [--also FILE.jsonl]
 
 CLONES is a folder with a clone of each repository in the .tsv files, as OWNER/NAME. Each row of a further JSONL file
-has `repo`, `message`, `grade` and, for grade 2, `kind` and `key`. `--check` writes nothing: it leaves out a
-fifth of the repositories in turn, and reports how the rest do on them.
+has `repo`, `message`, `grade` and, for grade 2, `kind` and `key`.
 """
 
 import argparse
@@ -15,10 +14,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
-from corpus import AGENTS, BORDERLINE, DRAWN, PICKED, WRITTEN, Example, flat, labelled, rows_of
+from corpus import BORDERLINE, PICKED, WRITTEN, Example, flat, graded, labelled
 from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression, Ridge
@@ -153,39 +151,6 @@ class Trainer:
             scores[left_out] = self._grader(~left_out).predict(self.messages.matrix[left_out])
         return float(np.quantile(scores[self.fair & (self.grades == 2)], 1 - RECALL))
 
-    def check(self, threshold: float) -> None:
-        """Report how each commit is read with weights that were trained without its repository."""
-        flags: dict[str, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
-        for number in range(FOLDS):
-            weights = self.fit(self.fold != number, threshold)
-            with patch.object(scorer, "shipped", return_value=weights):
-                for example in (self.examples[n] for n in np.flatnonzero(self.fair & (self.fold == number))):
-                    for figure, holds in outcomes(example).items():
-                        flags[group_of(example)][figure].append(holds)
-        for group in sorted(flags):
-            report(group, flags[group])
-
-
-def outcomes(example: Example) -> dict[str, bool]:
-    found = lessons.read(example.message).lessons
-    flags = {"worth": example.grade == 2} if found else {}
-    if example.grade == 2:
-        flags["recall"] = bool(found)
-    if example.grade == 2 and found:
-        text = flat(" ".join(f"{lesson.title} {lesson.body}" for lesson in found))
-        flags["point_kept"] = flat(example.key) in text and len(text) <= 500
-        flags["kind"] = found[0].kind == example.kind
-        if example.remedy:
-            flags["remedy_kept"] = example.remedy in text
-    return flags
-
-
-def group_of(example: Example) -> str:
-    if example.file != AGENTS:
-        return "by people"
-    foreign = sum(letter.isalpha() and not letter.isascii() for letter in example.message) > 10
-    return "by agents, other languages" if foreign else "by agents, English"
-
 
 def fit_written(examples: list[Example]) -> dict[str, float]:
     """Entries are cut with the other models, so their weights must have been saved first."""
@@ -201,33 +166,17 @@ def save(weights: scorer.Weights) -> None:
     scorer.WEIGHTS.write_text(json.dumps(weights, indent=0, separators=(",", ":")) + "\n", encoding="utf-8")
 
 
-def report(name: str, flags: dict[str, list[bool]]) -> None:
-    print(f"{name:34}", *(f"{figure} {np.mean(flags[figure]):.2f}" for figure in sorted(flags)), sep="  ", flush=True)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("clones", type=Path)
     parser.add_argument("--also", type=Path)
-    parser.add_argument("--check", action="store_true")
     options = parser.parse_args()
-    trainer = Trainer(
-        [
-            *labelled(options.clones, DRAWN),
-            *labelled(options.clones, PICKED),
-            *labelled(options.clones, AGENTS),
-            *labelled(options.clones, BORDERLINE),
-            *(rows_of(options.also) if options.also else []),
-        ]
-    )
+    trainer = Trainer(graded(options.clones, options.also))
     threshold = trainer.threshold()
     print(f"{len(trainer.examples)} commits; threshold {threshold:.3f}")
-    if not options.check:
-        weights = trainer.fit(np.ones(len(trainer.examples), dtype=bool), threshold)
-        save(weights)
-        save(weights | {"written": fit_written(list(labelled(options.clones, WRITTEN)))})
-        return
-    trainer.check(threshold)
+    weights = trainer.fit(np.ones(len(trainer.examples), dtype=bool), threshold)
+    save(weights)
+    save(weights | {"written": fit_written(list(labelled(options.clones, WRITTEN)))})
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@
     python scripts/training/unseen.py CLONES
 
 CLONES is a folder with a clone of each repository in `unseen.tsv`, as OWNER/NAME, checked out at the commit that the
-file names. Run `train.py` first: lessons are cut with its models.
+file names. Run `train.py` and `network.py` first: lessons are cut with their models.
 """
 
 import argparse
@@ -27,7 +27,7 @@ from brain.store.places import Places
 from brain.store.read_commits import ReadCommits
 
 GRADES = Path(__file__).with_name("unseen.tsv")
-VALUE = np.array([-0.1, 0.05, 0.55, 1.0])  # of each grade: junk, seen, partly unseen, unseen
+VALUE = np.array([unseen.JUNK, 0.05, 0.55, 1.0])  # of each grade: junk, seen, partly unseen, unseen
 KEPT = 3000  # the largest weights of the model of words
 BEST = 0.07  # the share of each repository's lessons that the check reports on
 

@@ -198,6 +198,21 @@ def test_a_coding_agents_account_is_not_passed_over_as_a_bot(repo):
     assert titles(repo.json("extract-commit")["candidates"]) == ["Keep the job queue in SQLite"]
 
 
+@pytest.mark.parametrize(
+    ("author", "subject", "is_read"),
+    [
+        ("our-factory[bot]", "fix: keep the job queue in SQLite", True),
+        ("github-actions[bot]", "feat(jobs): keep the queue in SQLite", True),
+        ("our-factory[bot]", "fix(deps): update the job queue", False),
+        ("our-factory[bot]", "Version Packages", False),
+        ("renovate[bot]", "fix: keep the job queue in SQLite", False),
+    ],
+)
+def test_an_agent_under_a_teams_own_bot_account_is_known_by_its_work(repo, author, subject, is_read):
+    repo.commit(f"{subject}\n{CHOICE.partition(chr(10))[2]}", None, f"--author={author} <bot@example.org>")
+    assert bool(repo.json("extract-commit")["candidates"]) == is_read
+
+
 def test_a_follow_up_in_a_squash_is_no_second_lesson():
     again = CHOICE.replace("Keep the job queue", "After review, still keep the queue").replace("typical", "usual")
     assert len(lessons.read(f"Add the queue (#9)\n\n* {CHOICE}\n* {again}").lessons) == 1

@@ -195,3 +195,25 @@ def test_a_subject_that_github_cut_short_is_whole(opening):
     assert "Wake the waiter before the thread exits for good" in text
     assert "…" not in text
     assert text.count("for good") == 1
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "Wake the waiter of the pool's last worker before its thread\nexits for good.",
+        "Wake the waiter of the\npool's last worker before its thread exits for good",
+        "Wake the waiter of the pool's last worker before its thread exits for good:",
+    ],
+)
+def test_a_subject_that_runs_on_is_whole(opening):
+    [lesson] = lessons.read(f"{opening}\n\n{TRAP}").lessons
+    text = f"{lesson.title}.\n{lesson.body}"
+    assert "Wake the waiter of the pool's last worker before its thread exits for good." in text
+    assert text.count("for good") == 1
+
+
+def test_a_title_does_not_lean_on_the_subject_that_it_replaces():
+    trap = "Its socket is silently closed when the parent forks, so every later write fails with EPIPE on macOS."
+    [lesson] = lessons.read(f"Reopen the log shipper after a fork\n\n{trap} This cannot be detected.").lessons
+    assert lesson.title == "Reopen the log shipper after a fork"
+    assert trap in lesson.body

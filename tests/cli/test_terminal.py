@@ -99,7 +99,7 @@ def test_arrow_keys_and_interrupts_decide_nothing(repo):
     assert len(repo.queue()) == 1
 
 
-@pytest.mark.needs("huggingface_hub", "numpy", "onnxruntime", "tokenizers")
+@pytest.mark.needs("huggingface_hub", "onnxruntime", "tokenizers")
 def test_setup_asks_about_the_history_then_the_rules_that_gain_then_the_model(plain):
     plain.write("CLAUDE.md", "- Never edit generated files.\n")
     screen = typing(plain, "\nn\n\nn\n", "setup", "--agent", "codex", ready="[Y/n]")

@@ -7,7 +7,7 @@ from sandbox import titles
 
 from brain import api
 
-pytestmark = pytest.mark.needs("huggingface_hub", "numpy", "onnx", "onnxruntime", "tokenizers")
+pytestmark = pytest.mark.needs("huggingface_hub", "onnx", "onnxruntime", "tokenizers")
 
 
 @pytest.fixture

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from brain.capture.commits import comments, commit_paths, first_release, lessons, undoing
+from brain.capture.commits import comments, commit_paths, first_release, lessons, second_release, undoing
 from brain.capture.commits.anchoring import anchored
+from brain.capture.commits.bots import by_bot
 from brain.capture.commits.ruled_out import RuledOut, Tried
 from brain.capture.commits.undoing import Undone
 from brain.capture.prose import forbidden, message
@@ -49,15 +50,6 @@ def message_of(commit: Commit) -> str:
 
 def subject_of(commit: Commit) -> str:
     return message_of(commit).partition("\n")[0]
-
-
-def by_bot(commit: Commit) -> bool:
-    """Whether a program made its message from a template. A coding agent's account is no such bot."""
-    if re.match(
-        r"(?:copilot|claude|codex|chatgpt|cursor|devin|google-labs-jules|openhands)\b", commit.author_name, re.I
-    ):
-        return False
-    return bool(re.search(r"\[bot\]|^(?:dependabot|renovate|github-actions)\b", commit.author_name, re.IGNORECASE))
 
 
 def read_message(commit: Commit, tried: Tried | None = None, *, keep_unnamed: bool = True) -> lessons.Reading:
@@ -213,10 +205,11 @@ def _with_paths(
 
 
 def with_former_quotes(candidate: Candidate, commit: Commit, lesson: Lesson) -> Candidate:
-    """With the words that the first release may have cut for the same lesson, by which its decisions are known."""
+    """With the words that earlier releases may have cut for the same lesson, by which their decisions are known."""
     if lesson.marked or (isinstance(lesson, RuledOut) and not lesson.reverted):
         return candidate
-    quotes = first_release.quotes(message_of(commit), lesson.part)
+    text = message_of(commit)
+    quotes = dict.fromkeys([*second_release.quotes(text, lesson), *first_release.quotes(text, lesson.part)])
     return replace(candidate, former_quotes=[*candidate.former_quotes, *quotes])
 
 

@@ -1,4 +1,7 @@
-"""Subjects that GitHub has cut short with "…". The rest opens the body after another "…", or a squash lists it."""
+"""Subjects that are not whole, as their writer ran on into the next line or GitHub cut them short with "…".
+
+The rest of GitHub's opens the body after another "…", or a squash lists it.
+"""
 
 import re
 from dataclasses import replace
@@ -7,8 +10,23 @@ from brain.capture.prose import message
 from brain.capture.prose.lesson import Lesson
 from brain.capture.prose.wording import TITLE_LENGTH
 from brain.model.text import one_line, shorten
+from brain.model.words import STOP_WORDS
 
 _LAST = 20  # characters before the cut, by which it is found in a lesson
+_WRAPPED = 50  # characters; a shorter line did not end for lack of room
+_GOES_ON = re.compile(r"[a-z]+\b(?![:(-])")  # an ordinary word, and not the `fix:` of a second subject
+
+
+def run_on(subject: str, body: str) -> tuple[str, str]:
+    """The subject and the body, where the subject is the first line of a sentence that goes on in the next."""
+    is_broken_off = len(subject) >= _WRAPPED or subject.rpartition(" ")[2] in STOP_WORDS
+    if not is_broken_off or subject[-1] in ".!?)" or not _GOES_ON.match(body):
+        return subject, body
+    opening, *paragraphs = re.split(r"\n\s*\n", body, maxsplit=1)
+    said = message.sentences(one_line(f"{subject.removeprefix('- ')} {opening}"))
+    # A sentence that is too long for a title stays in the body too.
+    rest = said[1:] if len(said[0]) <= TITLE_LENGTH else said
+    return said[0][: message.MAX_SUBJECT], "\n\n".join([" ".join(rest), *paragraphs])
 
 
 def mended(lesson: Lesson, text: str) -> Lesson:

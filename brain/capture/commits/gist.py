@@ -19,6 +19,8 @@ _REMEDY = 0.2  # what the sentence with a trap's remedy is worth, beside the one
 _REMEDY_KEPT = 0.4  # the chance from which the sentences that were taken count as holding the remedy
 
 _UNCLOSED_QUOTE = re.compile(r"(?<!\w)['“‘][^'”’]*$")
+# Openings that lean on the subject or the sentence before, beside those that `_statement` knows.
+_LEANING = re.compile(r"(?:its|their|neither|either|(?:each|none|one) of|(?:caus|lead|result)ing|first,)(?!\w)", re.I)
 # A title must say what is impossible, required or goes wrong. A fact that only sets the scene is no lesson.
 _LESSON = re.compile(
     r"n't\b|\b(?:not|no longer|never|cannot|only|must|requires?|needs?|limit(?:s|ed)|fails?|breaks?|crash(?:es)?"
@@ -114,7 +116,9 @@ def summarise(judged: Judgement, kind: Kind, title: str = "") -> Gist:
     else:
         short, change = cut(judged, judged.points[1:], title), ""
     body = joined(_tidied(judged, short.pieces, f"{short.title} {change}"))
-    return Gist(short.title, f"{body}\n{change}".strip(), short.quote, _facts(judged, short, kind))
+    # What a subject's last colon announced is the body.
+    title, change = short.title.rstrip(":;") or short.title, re.sub(r"[:;]\.$", ".", change)
+    return Gist(title, f"{body}\n{change}".strip(), short.quote, _facts(judged, short, kind))
 
 
 def _tidied(judged: Judgement, pieces: list[Piece], heading: str) -> list[Piece]:
@@ -139,6 +143,8 @@ def _trap(judged: Judgement) -> tuple[Cut, str]:
         return short, ""
     if _UNCLOSED_QUOTE.search(short.title):
         return cut(judged, values), ""
+    if _LEANING.match(short.title):  # the quote stays, as it gives the id
+        return replace(cut(judged, values), quote=short.quote), ""
     change = f"Change: {shorten(bare_subject(judged.subject), TITLE_LENGTH)}."
     if size(short.title) + size(joined(short.pieces)) + size(change) <= LENGTH:
         return short, change

@@ -71,7 +71,7 @@ def _read(text: str, tried: Tried | None, *, keep_unnamed: bool) -> Reading:
         return Reading(alternatives.beside(found, alternatives.find(subject, body)))
     if subject.startswith(("fixup! ", "squash! ", "amend! ")):
         return Reading([], "it is to be squashed into another commit")
-    reading = _revert(subject, body, tried) or _ordinary(subject, body)
+    reading = _revert(subject, body, tried) or _ordinary(*cut_subjects.run_on(subject, body))
     named = [one for one in reading.lessons if not (isinstance(one, RuledOut) and one.unnamed)]
     if named != reading.lessons and not keep_unnamed:
         reading = Reading(named, "" if named else "it reverts a change, but does not say what was tried")
@@ -186,7 +186,7 @@ def _inferred(subject: str, body: str) -> Reading:
 
 
 def _scored(subject: str, sentences: list[Sentence]) -> Reading:
-    judged = judge(subject, sentences)
+    judged = judge(subject, sentences, is_whole=True)
     if judged.worth >= WORTH or _is_plain_reason(judged):
         kind = kind_of(judged)
         short = gist.summarise(judged, kind)
@@ -196,7 +196,7 @@ def _scored(subject: str, sentences: list[Sentence]) -> Reading:
         else:
             reason, confidence = "its message states a reason", _STATED + judged.worth / 4
         lesson = Lesson(kind, short.title, short.body, short.quote, reason, round(confidence, 2), short.facts)
-        return Reading([replace(lesson, fixed=bool(_FIXES.match(subject)))])
+        return Reading([replace(lesson, fixed=bool(_FIXES.match(subject)), unseen=judged.unseen)])
     if not judged.body:
         return Reading([], "its message says what changed, but not why")
     what = (

@@ -65,7 +65,7 @@ def score(one: Commit, mirror: str = "") -> tuple[Scored, list[Lesson]]:
 
 
 def _promise(lesson: Lesson) -> float:
-    return max(LEAST, unseen.promise(lesson) + bonus(lesson))
+    return max(LEAST, unseen.first_promise(lesson) + bonus(lesson))
 
 
 def bonus(lesson: Lesson) -> float:

@@ -1,7 +1,7 @@
 """How likely a lesson is to tell a reader of today's code something new. `scripts/training/unseen.py` fits the weights.
 
-The first model has only the lesson's words, so it can be asked about every commit of a history. The second adds what
-the commit has left in the code, which tells more, but takes a diff to find out.
+The network has only the message, and has already read that of every commit. A first linear model reads the lesson as
+it was cut. A second adds what the commit has left in the code, which tells more, but takes a diff to find out.
 """
 
 import json
@@ -17,6 +17,7 @@ from brain.capture.prose import message
 from brain.capture.prose.lesson import Lesson
 
 WEIGHTS = Path(__file__).with_name("unseen.json")
+JUNK = -0.1  # the lowest of the values that the linear models learn
 _YEAR = 365 * 24 * 3600
 
 
@@ -42,7 +43,13 @@ def of_words(lesson: Lesson) -> Features:
 
 def promise(lesson: Lesson, weights: Weights | None = None) -> float:
     """From about 0 to 1, by its words alone."""
-    return scorer.score((weights or shipped())["words"], of_words(lesson))
+    as_cut = scorer.score((weights or shipped())["words"], of_words(lesson))
+    return as_cut if lesson.unseen is None else (as_cut + first_promise(lesson)) / 2
+
+
+def first_promise(lesson: Lesson) -> float:
+    """Nearly as good as `promise`, and free for a lesson whose message the network has read."""
+    return promise(lesson) if lesson.unseen is None else JUNK + (1 - JUNK) * lesson.unseen
 
 
 def of_today(lesson: Lesson, promised: float, traces: Features, nearness: float, age: int) -> Features:

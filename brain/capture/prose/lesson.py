@@ -22,6 +22,7 @@ class Lesson:
     fixed: bool = False  # it tells of a bug that its commit fixed
     part: str = ""  # of a squashed message, where the lesson is that part's alone
     former_quote: str = ""  # what an earlier release cut for it, by which a decision on that is known
+    unseen: float | None = None  # the network's chance that the code does not show it, if it read the message
 
     def propose(self, origin: Origin, source: dict[str, str], paths: list[str], created: str) -> Candidate:
         entry = Entry(kind=self.kind, title=self.title, body=self.body, paths=paths, created=created, source=source)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from rapidfuzz import fuzz
 
-from brain.capture.commits import commit, commit_paths, lessons
+from brain.capture.commits import commit, commit_paths, lessons, second_release
 from brain.capture.prose import message
 from brain.capture.pull_requests.discussion import PullRequest
 from brain.git import commits
@@ -46,7 +46,9 @@ def proposals(repo: Repo, pull_requests: Iterable[PullRequest]) -> list[Candidat
         text = f"{one_line(title)}\n\n{_own_words(body[: commits.MAX_MESSAGE], template)}"
         for lesson in lessons.read(text).lessons:
             candidate = lesson.propose("pull-request", {"url": one.url}, [], one.ended or one.description.date)
-            found.append(replace(candidate, reason=candidate.reason.replace("its message", "its description")))
+            reason = candidate.reason.replace("its message", "its description")
+            former_quotes = [*candidate.former_quotes, *second_release.quotes(text, lesson)]
+            found.append(replace(candidate, reason=reason, former_quotes=former_quotes))
     return sorted(found, key=lambda candidate: -candidate.confidence)
 
 

@@ -67,16 +67,25 @@ def of_thread(thread: Thread, weights: Weights | None = None) -> Ruling | None:
         return None
     if marked := _marked(standing):
         return marked._replace(path=thread.path)
-    judged = scorer.Judgement(said, standing, thread.path, weights or scorer.shipped(), thread.hunk)
-    texts, odds = [one.read.sentence.text for one in judged.said], judged.sentence_odds
-    worth = judged.worth
+    judged = scorer.Judgement(said, standing, thread.path, weights or scorer.shipped(), thread.hunk, ask_network=True)
+    texts = [one.read.sentence.text for one in judged.said]
     # The models were trained on English threads. In other languages, a sentence that gives a reason must do.
-    reasons = [number for number, text in enumerate(texts) if other_languages.gives_reason(text)]
-    if reasons:
-        worth, odds = max(worth, WORTH), [one + 5 if n in reasons else one for n, one in enumerate(odds)]
-    point = said[judged.said[odds.index(max(odds))].remark]
+    reasons = [other_languages.gives_reason(text) for text in texts]
+    worth = max(judged.worth, WORTH) if any(reasons) else judged.worth
+
+    def with_reasons(odds: list[float]) -> list[float]:
+        return [one + 5 * is_reason for one, is_reason in zip(odds, reasons, strict=True)]
+
+    def likeliest(odds: list[float]) -> Remark:
+        return said[judged.said[odds.index(max(odds))].remark]
+
+    odds = with_reasons(judged.sentence_odds)
+    point = likeliest(odds)
     title, body = ruling_text.title_and_body(texts, odds, posixpath.basename(thread.path))
     lesson = Lesson(judged.kind, title, body, point.text, "a reviewer's ruling stood", _confidence(worth))
+    quoted_before = likeliest(with_reasons(judged.linear_sentence_odds))  # by release 0.2.0, which had no network
+    if quoted_before is not point:
+        lesson = replace(lesson, former_quote=quoted_before.text)
     return Ruling(lesson, point.comment, thread.path, worth)
 
 

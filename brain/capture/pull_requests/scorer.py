@@ -13,9 +13,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from brain.capture.commits.commit_paths import is_supporting
-from brain.capture.commits.scoring import features as commit_features, scorer as commit_scorer
+from brain.capture.commits.scoring import features as commit_features, opinions, passages, scorer as commit_scorer
 from brain.capture.commits.scoring.features import Features, Read
-from brain.capture.commits.scoring.scorer import KINDS, Weights, score
+from brain.capture.commits.scoring.passages import Opinion, Passage
+from brain.capture.commits.scoring.scorer import KINDS, Weights, blended, chance, likeliest_kind, score
 from brain.capture.prose.message import Sentence
 from brain.capture.pull_requests import outcome
 from brain.capture.pull_requests.remarks import Remark
@@ -97,6 +98,7 @@ class Judgement:
     path: str
     weights: Weights
     hunk: str = ""
+    ask_network: bool = False
 
     @cached_property
     def said(self) -> list[Said]:
@@ -124,10 +126,22 @@ class Judgement:
         """The words of the lines that were commented on."""
         return set(re.findall(r"\w{3,}", "\n".join(self.hunk.split("\n")[-_LINES_COMMENTED_ON:]).lower()))
 
+    @property
+    def passage(self) -> Passage:
+        return passages.of_thread([(one.read, one.remark, one.by_opener) for one in self.said])
+
     @cached_property
+    def opinion(self) -> Opinion | None:
+        return opinions.of(self.passage) if self.ask_network else None
+
+    @cached_property
+    def linear_sentence_odds(self) -> list[float]:
+        return [score(self.weights["point"], found) for found in self.of_sentences]
+
+    @property
     def sentence_odds(self) -> list[float]:
         """For each sentence, the log-odds that it carries a lesson."""
-        return [score(self.weights["point"], found) for found in self.of_sentences]
+        return blended(self.linear_sentence_odds, self.opinion.rules) if self.opinion else self.linear_sentence_odds
 
     @cached_property
     def of_thread(self) -> Features:
@@ -157,16 +171,22 @@ class Judgement:
 
     @cached_property
     def of_verdict(self) -> Features:
-        return verdict_features(score(self.weights["whole"], self.of_thread), self.sentence_odds)
+        return verdict_features(score(self.weights["whole"], self.of_thread), self.linear_sentence_odds)
+
+    @cached_property
+    def linear_odds(self) -> float:
+        return score(self.weights["worth"], self.of_verdict)
 
     @cached_property
     def worth(self) -> float:
         """The chance that a maintainer would keep it."""
-        return 1 / (1 + math.exp(-max(-7.0, min(7.0, score(self.weights["worth"], self.of_verdict)))))
+        [odds] = blended([self.linear_odds], [self.opinion.ruling]) if self.opinion else [self.linear_odds]
+        return chance(odds)
 
     @property
     def kind(self) -> Kind:
-        return max(KINDS, key=lambda kind: score(self.weights[kind], self.of_thread))
+        odds = [score(self.weights[kind], self.of_thread) for kind in KINDS]
+        return likeliest_kind(blended(odds, self.opinion.kinds) if self.opinion else odds)
 
 
 def verdict_features(whole: float, sentence_odds: list[float]) -> Features:
