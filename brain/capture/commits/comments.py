@@ -15,9 +15,10 @@ from brain.model.entry import Kind
 from brain.model.secrets import redact
 from brain.model.text import one_line, printable
 
-# These two are POSIX patterns. Git searches with them first, so that most diffs never have to be read.
-MARKER_LINES = r"""(^|#|//|\*|--|;|%|"|')[[:space:]]*(why|decision|gotcha)(\([^)]*\))?:"""
-CUE_LINES = rf"{MARKER_LINES}|work[- ]?around|hack:"
+# A POSIX pattern. Git searches with it first, so that most diffs never have to be read. Asking for the comment's
+# opening marks as well would take it three times as long.
+CUE_LINES = r"(why|decision|gotcha)[(:]|work[- ]?around|hack:"
+_MARKER_LINE = re.compile(r"""(^|#|//|\*|--|;|%|"|')\s*(why|decision|gotcha)(\([^)]*\))?:""", re.IGNORECASE)
 
 MAX_WORKAROUNDS = 3  # more than this in one commit is code that was copied in
 _KINDS: dict[str, Kind] = {"why": "decision", "decision": "decision", "gotcha": "gotcha"}
@@ -55,11 +56,10 @@ class Comment:
 
 
 def files_with_markers(repo: Repo) -> list[str]:
-    """The code in HEAD that may have a marked comment. Git finds plain words five times as fast as `MARKER_LINES`."""
-    marker = re.compile(MARKER_LINES.replace("[[:space:]]", r"\s"), re.IGNORECASE)
+    """The code in HEAD that may have a marked comment. Git finds plain words five times as fast as a pattern."""
     cues = (word + end for word in _KINDS for end in ":(")
     lines = repo.lines_with(cues, without=(f"*.{suffix}" for suffix in _TEXT_AND_DATA))
-    return sorted({path for path, line in lines if is_code(path) and marker.search(line)})
+    return sorted({path for path, line in lines if is_code(path) and _MARKER_LINE.search(line)})
 
 
 def is_code(path: str) -> bool:
