@@ -1,5 +1,6 @@
 """Entries as documents for people and programs: Markdown, decision records and JSON."""
 
+import io
 import json
 import re
 from itertools import groupby
@@ -83,7 +84,9 @@ def records(decisions: list[Entry]) -> dict[str, Output]:
 
 def as_json(entries: list[Entry]) -> str:
     listed = [entry.to_json() for entry in _ordered(entries)]
-    return json.dumps({marks.JSON_KEY: FORMAT_VERSION, "entries": listed}, ensure_ascii=False, indent=2) + "\n"
+    text = io.StringIO()  # `dumps` would first list every token, in several times the room
+    json.dump({marks.JSON_KEY: FORMAT_VERSION, "entries": listed}, text, ensure_ascii=False, indent=2)
+    return text.getvalue() + "\n"
 
 
 def is_same_json(data: bytes, text: str) -> bool:

@@ -167,7 +167,7 @@ class Finder:
 def contradictions(entries: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
     """Each pair of entries that ask for opposite things, once."""
     by_key = {entry.key: entry for entry in entries}
-    titles = Neighbours({entry.key: _Profile.of(entry).title for entry in entries})
+    titles = Neighbours({entry.key: _subject(conflicts.without_scope(entry.title)) for entry in entries})
     pairs = {(min(a, b), max(a, b)) for a, said in titles.words.items() for b in titles.of(said, _NEAREST) if a != b}
     for first, second in ((by_key[a], by_key[b]) for a, b in sorted(pairs)):
         if conflicts.between(first, second) and not _siblings(first, second):
