@@ -38,6 +38,7 @@ from ._code import (
     Dependencies as Dependencies,
     Edge as Edge,
     Impact as Impact,
+    Mention as Mention,
     Preflight as Preflight,
     Topic as Topic,
     Violation as Violation,

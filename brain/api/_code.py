@@ -7,7 +7,7 @@ from brain.code.checks import Violation as Violation
 from brain.code.edges import Edge as Edge, Edges
 from brain.code.graph import Definition as Definition, Graph
 from brain.code.languages import language_of
-from brain.code.navigation import definitions, files_in, source_of
+from brain.code.navigation import Mention as Mention, definitions, files_in, mentions, source_of
 from brain.git import absent
 from brain.model.errors import BrainError, UsageError
 from brain.model.words import phrase
@@ -23,6 +23,7 @@ class Code:
     symbols: list[Definition] = field(default_factory=list)  # those that were found, or asked about
     edges: list[Edge] = field(default_factory=list)
     source: str = ""  # of the first symbol
+    mentions: list[Mention] = field(default_factory=list)  # the lines that have a name which no symbol has
 
 
 @dataclass(frozen=True)
@@ -33,11 +34,12 @@ class Dependencies:
 
 
 def code_search(project: Project, query: str, *, limit: int = 20) -> Code:
-    """The symbols whose names have these words."""
+    """The symbols whose names have these words; or if there are none, the lines that have this name."""
     if limit < 1:
         raise UsageError("The limit must be 1 or more.")
     with Graph(project.places) as graph:
-        return Code(graph.search(query, limit))
+        found = graph.search(query, limit)
+    return Code(found) if found else Code(mentions=mentions(project.places, query.strip(), limit))
 
 
 def code_symbol(project: Project, name: str) -> Code:

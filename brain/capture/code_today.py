@@ -1,5 +1,6 @@
 """The code that a commit's candidate is about, as it stands now. An old commit's diff may no longer be true."""
 
+import re
 from collections import Counter
 
 from brain.capture.commits import commit
@@ -15,6 +16,7 @@ from brain.model.text import printable
 _MAX_FILES = 2
 _SHORT_LINE = 12  # characters; a line this short would be found in any file
 _COMMON = 3  # a line that a file has this often does not show where the commit's code is
+_IMPORT = re.compile(r"(?:#\s*include|import|from|use|using|require)\b")  # nor does one of these
 _TELLING = 0.7  # the weight from which a line is worth showing. One of the commit's own has 1.
 _ABOVE, _SHOWN = 4, 18  # lines
 _WIDTH = 140  # characters of a line
@@ -45,14 +47,16 @@ def _left_in(path: str, lines: list[str], added: list[str], lesson: str) -> str:
     summary = f"{path} still has {len(written & counts.keys())} of the {len(written)} lines that the commit wrote"
     if not written:
         summary = f"The commit added no telling line to {path}"
-    is_own = [line.strip() in written and counts[line.strip()] < _COMMON for line in lines]
+    telling = {line for line in written if counts[line] < _COMMON and not _IMPORT.match(line)}
+    is_own = [line.strip() in telling for line in lines]
     weights = [own + named for own, named in zip(is_own, _likeness(lines, lesson), strict=True)]
     if max(weights) < _TELLING:
         return f"{summary}." if written else ""
-    starts = (number for number, weight in enumerate(weights) if weight >= _TELLING)
+    starts = [number for number, own in enumerate(is_own) if own]
+    starts = starts or [number for number, weight in enumerate(weights) if weight >= _TELLING]
     first = max(0, max(starts, key=lambda number: sum(weights[number : number + _SHOWN - _ABOVE])) - _ABOVE)
     shown = [line[:_WIDTH] for line in lines[first : first + _SHOWN] if line.strip()]
-    where = "From" if any(is_own[first : first + _SHOWN]) else "Nearest to the lesson's words, from"
+    where = "From" if any(is_own) else "Nearest to the lesson's words, from"
     return "\n".join([f"{summary}. {where} line {first + 1}:", *shown])
 
 

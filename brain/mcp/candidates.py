@@ -49,7 +49,10 @@ def listing(found: list[api.Candidate], number: int) -> str:
     """One page. The fewer candidates it has, the more it says of each."""
     shown = page(found, number)
     room = (MAX_CHARACTERS - 1000) // len(shown)
-    lines = [_UNREVIEWED, *(_brief(candidate, room) for candidate in shown)]
+    said = ["\n  ".join([_heading(candidate, room), *_details(candidate)]) for candidate in shown]
+    if max(map(len, said)) > room:  # if only some had their details, the others would seem to have no concerns
+        said = [_heading(candidate, room) for candidate in shown]
+    lines = [_UNREVIEWED, *said]
     lines.append("Give ids to read candidates whole, with their evidence.")
     return printable("\n".join([*lines, *_position(found, number)]))
 
@@ -61,17 +64,20 @@ def _position(found: list[api.Candidate], number: int) -> Iterator[str]:
         yield f"Changes reorder the queue. The next page is now: {' '.join(candidate.id for candidate in coming)}"
 
 
-def _brief(candidate: api.Candidate, room: int) -> str:
+def _heading(candidate: api.Candidate, room: int) -> str:
     entry = candidate.entry
     first = f"- [{candidate.id}] {_sort(candidate)}{_marks(candidate)}: {entry.title}"
     if entry.paths:
         first += f" ({shorten(', '.join(entry.paths), min(120, room // 4))})"
-    lines = [shorten(first, room)]
-    details = [shorten(entry.body, 300), *(shorten(line, 200) for line in candidate.diff[:10]), *_notes(candidate)]
-    details.append(_safety(candidate))
-    if len("\n  ".join([*lines, *details])) <= room:  # a part of them would cost tokens, and not spare reading it whole
-        lines += filter(None, details)
-    return "\n  ".join(lines)
+    return shorten(first, room)
+
+
+def _details(candidate: api.Candidate) -> Iterator[str]:
+    if candidate.entry.body:
+        yield shorten(candidate.entry.body, 300)
+    yield from (shorten(line, 200) for line in candidate.diff[:10] if line)
+    yield from _notes(candidate)
+    yield _safety(candidate)
 
 
 def _sort(candidate: api.Candidate) -> str:

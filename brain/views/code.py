@@ -26,6 +26,7 @@ def symbols(found: api.Code) -> Iterator[str]:
     yield from map(_symbol, found.symbols)
     if not found.symbols:
         yield "No symbol matches."
+    yield from section("Lines with that name", (f"{one.path}:{one.line}  {one.text}" for one in found.mentions))
     if found.source:
         yield ""
         if len(found.symbols) > 1:

@@ -1,7 +1,7 @@
 """The code graph, and what is built on it."""
 
 import pytest
-from sandbox import titles
+from sandbox import TOKEN, titles
 
 # In each, `start` calls `helper`, which another file defines, and is a method of `Pool` where the language has those.
 PROJECTS = {
@@ -165,3 +165,17 @@ def test_the_impact_of_a_c_file_has_callers_that_know_it_by_a_common_header(repo
     loop = '#include "internal.h"\nvoid loop(void) { timer_run(); }\n'
     repo.commit("Add timers", {"timer.c": timer, "internal.h": "void timer_run(void);\n", "loop.c": loop})
     assert "loop.c:2  loop → timer_run" in repo.brain("impact", "timer.c").out
+
+
+def test_a_search_for_a_name_that_is_no_symbol_lists_its_lines(repo):
+    files = {"src/task.h": "#define TASK_HEAVY 4\n#define TASK_HEAVYWEIGHT 8\n", "ci.yml": f"TASK_HEAVY: {TOKEN}\n"}
+    repo.commit("Add flags", files)
+    repo.entry("flags", "Set TASK_HEAVY on handshakes")
+    repo.git("add", ".brain")
+    assert repo.brain("code", "search", "TASK_HEAVY").out.splitlines() == [
+        "No symbol matches.",
+        "Lines with that name:",
+        "  ci.yml:1  TASK_HEAVY: [REDACTED]",
+        "  src/task.h:1  #define TASK_HEAVY 4",
+    ]
+    assert repo.json("code", "search", "no such words")["mentions"] == []
