@@ -4,7 +4,7 @@
     python scripts/training/network.py CLONES REVIEWS [--also FILE.jsonl] [--teacher FILE]
 
 CLONES and `--also` are as for `train.py`, and REVIEWS is the clone that `reviews.py` takes. Run those two first. The
-teacher is kept in `--teacher`, and a later run starts from it. The whole takes about an hour and a half on two cores.
+teacher is kept in `--teacher`, and a later run starts from it. The whole takes about an hour on two cores.
 """
 
 import argparse
@@ -22,13 +22,13 @@ from held_out import HeldOut, is_held_out
 from scipy.special import logit
 from train import RECALL
 
-from brain.capture.commits.lessons import WORTH
 from brain.capture.commits.scoring.network import WEIGHTS
 from brain.capture.commits.scoring.scorer import NETWORK_SHARE, blended
 
 MADE_UP_THREADS = 60_000
 AMONG_CHORES = 15_000
 EPOCHS = 6
+REACHED = 0.45
 
 
 def trained_teacher(labelled: list[samples.Sample], file: Path | None) -> teacher.Teacher:
@@ -55,7 +55,7 @@ def to_ask_about(clones: Path, labelled: list[samples.Sample]) -> list[samples.S
 def calibrate(model: student.Student, held_out: HeldOut) -> None:
     """Bring its two verdicts to the scale of the linear models, by which every threshold is set.
 
-    Then move the one on messages, so that of the lessons that it is asked about, `RECALL` are proposed.
+    Then move the one on messages, so that of the lessons that it is asked about, `RECALL` have a worth of `REACHED`.
     """
     for row, judged in enumerate([held_out.judged_messages(), held_out.judged_threads()]):
         answers = dict(teacher.asked(model, [one.passage for one in judged]))
@@ -65,7 +65,7 @@ def calibrate(model: student.Student, held_out: HeldOut) -> None:
         shift = linear.mean() - ours.mean() * scale
         if row == 0:
             of_lessons = np.array(blended(linear, ours * scale + shift))[[one.is_lesson for one in judged]]
-            shift += (logit(WORTH) - np.quantile(of_lessons, 1 - RECALL)) / NETWORK_SHARE
+            shift += (logit(REACHED) - np.quantile(of_lessons, 1 - RECALL)) / NETWORK_SHARE
         with torch.no_grad():
             model.whole.weight[row] *= scale
             model.whole.bias[row] = model.whole.bias[row] * scale + shift
