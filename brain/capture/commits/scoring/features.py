@@ -57,7 +57,7 @@ _FAMILIES = {
 _FAMILY_OF = {word: f"~{family}" for family, words in _FAMILIES.items() for word in words.split()}
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=15_000)
 def _shape(token: str) -> tuple[str, str]:
     """A token's exact form, and its general form: a family (`~cause`), a stem (`retri-`), CAPITALS or ""."""
     lower = token.lower()
