@@ -14,6 +14,7 @@ from brain.model.secrets import redact
 from brain.model.text import printable
 
 _MAX_FILES = 2
+_MAX_LESSON = 1500  # characters whose words are looked for
 _SHORT_LINE = 12  # characters; a line this short would be found in any file
 _COMMON = 3  # a line that a file has this often does not show where the commit's code is
 _IMPORT = re.compile(r"(?:#\s*include|import|from|use|using|require)\b")  # nor does one of these
@@ -35,7 +36,7 @@ def of(repo: Repo, candidate: Candidate) -> str:
     for path in candidate.entry.paths[:_MAX_FILES]:
         if path in files:
             text = redact(printable(decode_anyway(repo.blob(f"HEAD:{path}"))))
-            said.append(_left_in(path, text.split("\n"), added.get(path, anywhere), candidate.entry.text))
+            said.append(_left_in(path, text.split("\n"), added.get(path, anywhere), candidate.entry.text[:_MAX_LESSON]))
         elif path in added:
             said.append(f"{path} is gone.")
     return "\n".join(filter(None, said))
