@@ -21,7 +21,7 @@ from brain.model.secrets import redact
 from brain.model.text import printable
 from brain.store.places import FOLDER
 
-WORTH = 0.27  # the chance of being kept, from which a thread is proposed. `scripts/training/reviews.py` prints it.
+WORTH = 0.25  # the chance of being kept, from which a thread is proposed
 _WORTH_IF_REPEATED = 0.07  # what reviewers keep saying is worth more than any one thread shows
 _MOST_CONFIDENT = 0.94  # just below what a writer has marked
 

@@ -23,6 +23,7 @@ from brain.capture.pull_requests.remarks import Remark
 from brain.model.entry import Kind
 
 WEIGHTS = Path(__file__).with_name("weights.json")
+_NETWORK_SHARE = 0.5  # of a thread's worth. Here it is no better than the linear models, and only differs.
 _NO_SENTENCE = -6.0  # the log-odds of a second sentence that is not there
 
 # Ways of speaking that tell a lasting ruling from a request about these lines. Each is one feature.
@@ -180,7 +181,9 @@ class Judgement:
     @cached_property
     def worth(self) -> float:
         """The chance that a maintainer would keep it."""
-        [odds] = blended([self.linear_odds], [self.opinion.ruling]) if self.opinion else [self.linear_odds]
+        [odds] = (
+            blended([self.linear_odds], [self.opinion.ruling], _NETWORK_SHARE) if self.opinion else [self.linear_odds]
+        )
         return chance(odds)
 
     @property

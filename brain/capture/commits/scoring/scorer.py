@@ -42,9 +42,9 @@ def chance(odds: float) -> float:
     return 1 / (1 + math.exp(-max(-_SURE, min(_SURE, odds))))
 
 
-def blended(linear: Sequence[float], network: Sequence[float]) -> list[float]:
+def blended(linear: Sequence[float], network: Sequence[float], share: float = NETWORK_SHARE) -> list[float]:
     """They err in different ways, so together they are right more often than either."""
-    return [one + NETWORK_SHARE * (other - one) for one, other in zip(linear, network, strict=True)]
+    return [one + share * (other - one) for one, other in zip(linear, network, strict=True)]
 
 
 @dataclass
