@@ -48,5 +48,6 @@ def mentions(places: Places, name: str, limit: int) -> list[Mention]:
     shape = ("-z", "-n", "-I", "-w", "-F", "--no-color", "--no-column")
     args = ("--no-literal-pathspecs", "grep", *shape, f"-e{name}", "--", f":(exclude){FOLDER}")
     out = start_of_output(places.repo.root, args, _MAX_FOUND).decode(errors="replace")
-    found = re.findall(r"([^\0\n]+)\0(\d+)\0(.*)\n", out)[:limit]
+    rows = (row.split("\0", 2) for row in out.split("\n")[:-1])  # the last is empty, or was cut short
+    found = [row for row in rows if len(row) == 3][:limit]
     return [Mention(path, int(line), shorten(one_line(redact(printable(text))), _WIDTH)) for path, line, text in found]

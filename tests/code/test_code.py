@@ -179,3 +179,8 @@ def test_a_search_for_a_name_that_is_no_symbol_lists_its_lines(repo):
         "  src/task.h:1  #define TASK_HEAVY 4",
     ]
     assert repo.json("code", "search", "no such words")["mentions"] == []
+
+
+def test_a_line_too_long_to_read_ends_the_lines_with_a_name(repo):
+    repo.commit("Add flags", {"a.h": "#define TASK_HEAVY 4\n", "b.txt": "TASK_HEAVY " + "x " * 150_000 + "\n"})
+    assert [one["path"] for one in repo.json("code", "search", "TASK_HEAVY")["mentions"]] == ["a.h"]
