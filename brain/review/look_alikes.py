@@ -38,12 +38,16 @@ class _Profile:
 
     @classmethod
     def of(cls, entry: Entry) -> "_Profile":
-        return cls(entry, _subject(conflicts.without_scope(entry.title)), _subject(entry.text))
+        return cls(entry, _title_subject(entry), _subject(entry.text))
 
 
 @lru_cache(maxsize=1000)  # an entry is near many candidates
 def _subject(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in content_words(text) if word not in _NO_SUBJECT)
+
+
+def _title_subject(entry: Entry) -> frozenset[str]:
+    return _subject(conflicts.without_scope(entry.title))
 
 
 def _cosine(a: frozenset[str], b: frozenset[str]) -> float:
@@ -167,7 +171,7 @@ class Finder:
 def contradictions(entries: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
     """Each pair of entries that ask for opposite things, once."""
     by_key = {entry.key: entry for entry in entries}
-    titles = Neighbours({entry.key: _subject(conflicts.without_scope(entry.title)) for entry in entries})
+    titles = Neighbours({entry.key: _title_subject(entry) for entry in entries})
     pairs = {(min(a, b), max(a, b)) for a, said in titles.words.items() for b in titles.of(said, _NEAREST) if a != b}
     for first, second in ((by_key[a], by_key[b]) for a, b in sorted(pairs)):
         if conflicts.between(first, second) and not _siblings(first, second):

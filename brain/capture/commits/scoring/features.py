@@ -87,8 +87,11 @@ class Read:
     sentence: Sentence
     grams: frozenset[str]  # its words, pairs of words and general forms; `^` marks the sentence's start
     families: Counter[str]
-    length: int  # in tokens
-    words: tuple[str, ...] = ()  # its tokens in order, each in its exact form
+    words: tuple[str, ...]  # its tokens in order, each in its exact form
+
+    @property
+    def length(self) -> int:
+        return len(self.words)
 
     @classmethod
     def of(cls, sentence: Sentence, *, gloss: bool = True) -> "Read":
@@ -96,13 +99,13 @@ class Read:
 
 
 @lru_cache(maxsize=256)  # a lesson is scored after its message, and has mostly the same sentences
-def _in_tokens(text: str, gloss: bool) -> tuple[frozenset[str], Counter[str], int, tuple[str, ...]]:
+def _in_tokens(text: str, gloss: bool) -> tuple[frozenset[str], Counter[str], tuple[str, ...]]:
     text = text.replace("’", "'")
     shapes = list(map(_shape, _TOKEN.findall(glossed(text) if gloss else text)))
     words = tuple(word for word, _ in shapes)
     pairs = [f"{a} {b}" for a, b in zip(["^", *words], words, strict=False)]
     general = [general for _, general in shapes if general]
-    return frozenset([*words, *pairs, *general]), Counter([g for g in general if g[0] == "~"]), len(words), words
+    return frozenset([*words, *pairs, *general]), Counter([g for g in general if g[0] == "~"]), words
 
 
 def _bag(grams: set[str] | frozenset[str], power: float) -> Features:
