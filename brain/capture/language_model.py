@@ -30,7 +30,7 @@ SOURCE:
 """
 
 
-class _Proposal(BaseModel):
+class _Proposal(BaseModel, defer_build=True):  # most runs ask no model
     kind: Literal["decision", "gotcha", "convention", "pattern"]
     title: Annotated[str, StringConstraints(strip_whitespace=True, min_length=3, max_length=200)]
     body: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)] = ""

@@ -19,9 +19,12 @@ _DOCUMENT = re.compile(
 _LINE_COMMENT = re.compile(r"(?://[/!]?|#+[:']?(?=\s|$)|--(?=\s|$)|;;+|%+(?=\s)|dnl\b|REM\b)(.*)")
 _BLOCKS = {"/*": "*/", '"""': '"""', "'''": "'''", "<!--": "-->", "{-": "-}", "(*": "*)", "<#": "#>", "=begin": "=end"}
 _OPENS_BLOCK = re.compile(r"""(?:r|@(?:module)?doc )?(/\*|\"\"\"|'''|<!--|\{- |\(\* |<#|=begin)(.*)""")
-# A quick test that spares most lines `_BESIDE_CODE`. It is quick because each choice starts with a plain character.
+# A quick test that spares most lines the others. It is quick because each choice starts with a plain character.
 _FOUR_WORDS = r"\S++ \S++ \S++ \S"
-_MAY_HAVE_WORDS = re.compile(rf""""{_FOUR_WORDS}|'{_FOUR_WORDS}|`{_FOUR_WORDS}|#|/[/*]|Test|test|fn |void """)
+_MAY_HAVE_WORDS = re.compile(
+    rf""""{_FOUR_WORDS}|'{_FOUR_WORDS}|`{_FOUR_WORDS}|#|/[/*]|Test|test|TEST|fn |void """
+    + r"""|\"\"\"|\'\'\'|--|;;|%|dnl|REM|\{- |\(\* |=begin"""
+)
 # Words beside code: a comment after it, a string of four words or more, or a test's name.
 _BESIDE_CODE = re.compile(
     r"""\s(?://|\#|/\*)\s(.{12,}?)(?:\*/|$)"""
@@ -50,8 +53,7 @@ def of(path: str, text: str) -> list[Passage]:
     found: list[Passage] = []
     last, length = -1, 0
     document = is_document(path)
-    numbered = enumerate(text.split("\n"), 1)
-    for number, said in _in_document(numbered) if document else _in_code(numbered):
+    for number, said in (_in_document if document else _in_code)(text.split("\n")):
         if not said:
             continue
         if number == last + 1 and length < _LONGEST and not (document and _LIST_ITEM.match(said)):
@@ -64,19 +66,20 @@ def of(path: str, text: str) -> list[Passage]:
     return found
 
 
-def _in_document(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    return ((number, line.strip()) for number, line in lines if len(line) < _MINIFIED)
+def _in_document(lines: list[str]) -> Iterator[tuple[int, str]]:
+    return ((number, line.strip()) for number, line in enumerate(lines, 1) if len(line) < _MINIFIED)
 
 
-def _in_code(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+def _in_code(lines: list[str]) -> Iterator[tuple[int, str]]:
     """The words on each line of code that has any."""
     closer = ""  # what ends the comment or docstring that we are in
     in_string = False  # a string of several lines that is no docstring holds data, such as a test's input
-    wordless = {""}  # most lines of a long file repeat an earlier one
-    for number, written in lines:
-        line = written.strip()
-        if (line in wordless and not closer) or len(written) >= _MINIFIED:
+    # Most lines of a long file repeat an earlier one, and few have words.
+    worded = set(filter(_MAY_HAVE_WORDS.search, set(lines)))
+    for number, written in enumerate(lines, 1):
+        if not (closer or written in worded) or len(written) >= _MINIFIED:
             continue
+        line = written.strip()
         if in_string:
             in_string = line.count('"""') % 2 == 0
             continue
@@ -91,7 +94,7 @@ def _in_code(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
             yield number, comment[1].strip()
         elif line.count('"""') % 2:
             in_string = True
-        elif _MAY_HAVE_WORDS.search(line) and (beside := _BESIDE_CODE.search(line)):
+        elif beside := _BESIDE_CODE.search(line):
             yield number, beside[beside.lastindex or 0].strip()
         else:
-            wordless.add(line)
+            worded.discard(written)

@@ -11,7 +11,6 @@ import string
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
@@ -76,14 +75,16 @@ class _Index:
     `learn` keeps many files, so all is held as bytes and arrays, which take a third of the room of lines of text.
     """
 
-    def __init__(self, found: list[passages.Passage]) -> None:
+    def __init__(self, path: str, text: str) -> None:
+        found, lines = passages.of(path, text), text.split("\n")
         self._first_lines = array("I", [passage.line for passage in found])
         self._texts = ["\n".join(passage.lines).encode() for passage in found]
+        self._as_written = ["\n".join(lines[first - 1 : first - 1 + len(said)]).encode() for first, said in found]
         joined = "\n".join(passage.text for passage in found)
         spaced = _NEW_WORD.sub(_spaced, joined).casefold().encode().translate(_SPACES)
         places = defaultdict(list)
-        for number, text in enumerate(spaced.split(b"\n")):
-            for word in set(text.split(b" ")):
+        for number, passage in enumerate(spaced.split(b"\n")):
+            for word in set(passage.split(b" ")):
                 places[word].append(number)
         places.pop(b"", None)
         self._words = sorted(places)
@@ -96,6 +97,15 @@ class _Index:
 
     def passage(self, number: int) -> passages.Passage:
         return passages.Passage(self._first_lines[number], self._texts[number].decode().split("\n"))
+
+    def checksums(self, number: int) -> set[int]:
+        """Those of a passage's lines, as the file has them."""
+        lines = self._as_written[number].decode().split("\n")
+        return {checksum(line.encode()) for line in lines if len(line.strip()) >= SHORTEST}
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self._as_written))
 
     def having(self, one: str) -> list[int]:
         """The passages that may have a stem, in order. It is the start of its word, so that is what we look for."""
@@ -116,17 +126,21 @@ class Prose:
 
     def __init__(self, path: str, text: str) -> None:
         self._path = path
-        self._source = text.encode()
-        self.size = len(self._source)
         self._is_document = passages.is_document(path)
-        self._is_long = len(text) > _LONG
+        self._is_long_document = self._is_document and len(text) > _LONG
+        self._source = b""
+        if self._is_long_document:  # it is seldom searched
+            self._source = text.encode()
+        else:  # most of a file of code is no prose, and need not be kept
+            self._index = _Index(path, text)
+        self.size = len(self._source) or self._index.size
         self._checksums: dict[int, set[int]] = {}  # by passage, for those that were needed
         self._stems: dict[int, list[str]] = {}
 
     def closest(self, claim: Claim) -> Match:
         """The passage that comes closest to stating the claim."""
         # A change log of many years has a note like any lesson, and is slow to search. Only the commit's own counts.
-        if self._is_document and self._is_long and claim.written and claim.written.isdisjoint(self._all):
+        if self._is_long_document and claim.written and claim.written.isdisjoint(self._all):
             return Match()
         having = {one: self._index.having(one) for one in sorted(claim.stems)}
         weights = {one: self._rarity(len(numbers)) for one, numbers in having.items()}
@@ -147,16 +161,11 @@ class Prose:
 
     @cached_property
     def _index(self) -> _Index:
-        return _Index(passages.of(self._path, self._source.decode()))
+        return _Index(self._path, self._source.decode())
 
     def _rarity(self, having: int) -> float:
         """1 for a stem that one passage has at most, down to nearly 0 for one that all of a long file's have."""
         return 1 - math.log(max(1, having)) / math.log(len(self._index) + 50)
-
-    @cached_property
-    def _lengths(self) -> Sequence[int]:
-        """For each line of the file, the bytes of all those before it, without their line breaks."""
-        return array("I", accumulate(map(len, self._source.split(b"\n")), initial=0))
 
     @cached_property
     def _all(self) -> set[int]:
@@ -166,10 +175,7 @@ class Prose:
     def _wrote(self, claim: Claim, number: int) -> bool:
         """Whether the claim's own commit wrote much of a passage."""
         if number not in self._checksums:
-            first, said = self._index.passage(number)
-            start, end = (self._lengths[line] + line for line in (first - 1, first - 1 + len(said)))
-            lines = self._source[start:end].decode().split("\n")
-            self._checksums[number] = {checksum(line.encode()) for line in lines if len(line.strip()) >= SHORTEST}
+            self._checksums[number] = self._index.checksums(number)
         own = len(self._checksums[number] & claim.written)
         return own > 0 and own * 3 >= len(self._checksums[number])
 

@@ -31,11 +31,13 @@ def by(repo: Repo, hashes: Iterable[str]) -> Iterator[tuple[str, Added]]:
 def in_patch(lines: Iterable[bytes]) -> Added:
     added = Added([], [])
     for line in lines:
+        if line[:1] != b"+":
+            continue
         if line.startswith(b"+++ b/"):
             if len(added.files) < MAX_FILES:
                 added.files.append(line[6:].rstrip(b"\t\n").decode(errors="replace"))
-        elif line.startswith(b"+") and len(added.lines) < _MAX_LINES and len(line[1:].strip()) >= SHORTEST:
-            added.lines.append(checksum(line[1:]))
+        elif len(added.lines) < _MAX_LINES and len(text := line[1:].strip()) >= SHORTEST:
+            added.lines.append(checksum(text))
     return added
 
 

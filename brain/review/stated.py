@@ -29,7 +29,7 @@ _MAX_CHANGE_LOGS = 12
 _AT_ONCE = 500  # candidates whose readings, one for each of their files, are in memory together
 _SMALL_FOLDER = 30  # files; in a larger folder, a search is slow and some comment matches by chance
 _RETOLD = 3  # stems of a lesson, from which what its commit wrote may retell it
-_KEPT = 4_000_000  # bytes of files whose passages stay in memory, for `learn`, which asks several times
+_KEPT = 2_000_000  # bytes of passages that stay in memory, for `learn`, which asks several times
 
 _NOT_READ = re.compile(
     rf"^{re.escape(FOLDER)}/|(?:^|/)(?:vendor|node_modules|__snapshots__|testdata|fixtures)/"

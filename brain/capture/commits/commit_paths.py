@@ -4,6 +4,7 @@ import math
 import posixpath
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from brain.git.commits import Commit
 from brain.git.diffs import FileChange
@@ -28,11 +29,13 @@ _CONFIGURATION = re.compile(r"(?:^|/)(?:\.github/.*|Cargo\.toml|package\.json|go
 _IDENTIFIER = re.compile(r"`([\w.:-]{3,})(?:\(\))?`|\b(\w+_\w+|[A-Za-z]*[a-z][A-Z]\w+|\w{3,}(?=\())")
 
 
+@lru_cache(maxsize=2000)  # a history names the same files again and again
 def is_incidental(path: str) -> bool:
     """Lock files, change logs, generated and vendored code."""
     return bool(_INCIDENTAL.search(path))
 
 
+@lru_cache(maxsize=2000)
 def is_supporting(path: str) -> bool:
     """Tests, documents and examples."""
     return bool(_SUPPORTING.search(path))

@@ -100,7 +100,9 @@ def pack(texts: list[str], chances: list[float], room: int) -> list[Piece]:
 
 @lru_cache(maxsize=256)  # one message is packed several times, beside different titles
 def _without_pointers(sentence: str) -> str:
-    return _POINTER.sub("", _ISSUE_URL.sub(r"\1#\2", sentence[:2000])) or sentence
+    text = _ISSUE_URL.sub(r"\1#\2", sentence[:2000])
+    is_plain = text.endswith(".") and "(" not in text and "[" not in text  # most are, and the pattern is slow
+    return text if is_plain else _POINTER.sub("", text) or sentence
 
 
 def _wordings(sentence: str, room: int) -> Iterator[tuple[str, float]]:

@@ -20,6 +20,9 @@ _FOREIGN = (
 )
 VERB = rf"(?:revert(?:s|ed|ing)?|back(?:s|ed|ing)?[ -]?out|{_UNDO}|{_FOREIGN})"
 _STEMS = ("revert", "revier", "back", "undo", "undid", "deshac", "desfaz", "annul", "cofn", "terug")
+_STEM = re.compile("|".join([*_STEMS, "кат", "отмена"]))
+_VERB = re.compile(f"{VERB} ")
+_VERB_LENGTH = 16  # characters at most
 _PART = r"(?:partial(?:ly)?|partly|mostly|largely|semi)"
 # A list's bullet, a tag, a ticket or a scope, in front of the subject proper.
 _LEAD = r"(?:[-*] |:\w+: ?|[^\w\s\"'`(\[]{1,2} |\[[^\]]{1,30}\]:? ?|[A-Z]+-\d+:? |[\w/.,*() -]{1,40}?!?: ){0,3}?"
@@ -145,7 +148,8 @@ def mentions(text: str) -> bool:
 def _has_verb(text: str) -> bool:
     """A quick test before `_DECLARES`."""
     lower = text.lower()
-    return any(map(lower.__contains__, (*_STEMS, "кат", "отмена"))) and bool(re.search(f"{VERB} ", lower))
+    stems = (found.start() for found in _STEM.finditer(lower))
+    return any(_VERB.search(lower, max(0, at - _VERB_LENGTH), at + _VERB_LENGTH) for at in stems)
 
 
 def relanding(subject: str, body: str) -> Revert | None:

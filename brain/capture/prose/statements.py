@@ -58,7 +58,9 @@ def of(body: str) -> list[Sentence]:
 
 @lru_cache(maxsize=4)  # a message is asked for its lesson, and then for the alternatives that it rejects
 def _statements(body: str) -> list[Sentence]:
-    body = _QUOTED_LINE.sub(_inline, boilerplate.removed(body[:_MAX_BODY]))
+    body = boilerplate.removed(body[:_MAX_BODY])
+    if any(opening in body for opening in ("\n```", "\n\n  ", "\n\n\t")):
+        body = _QUOTED_LINE.sub(_inline, body)
     # A short line that ends in a colon would pass for a heading.
     body = _LEAD_IN.sub(lambda line: line[1] if _NEEDS_MORE.search(line[1]) else line[0], body)
     if re.search(r"\. \w\.", body):  # this is far quicker to find
