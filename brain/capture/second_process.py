@@ -1,12 +1,14 @@
 """Sharing long work with a second Python process, so that it uses two cores. The answers are the same without one.
 
 `multiprocessing` would import from the current folder, which is someone's repository, and would run the script of a
-program that uses our library a second time. So the process is started plainly, and is sent pickles through a pipe.
+program that uses our library a second time. So the process is a copy of this one where that is safe, and else is
+started plainly. Either way it is sent pickles through a pipe.
 """
 
 import gc
 import os
 import pickle
+import signal
 import subprocess
 import sys
 from collections import deque
@@ -17,6 +19,8 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from typing import IO, Any, Generic, Self, TypeVar
+
+from brain import forks
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -56,6 +60,42 @@ class _Task(Generic[Answer]):
         return self.here() if self.asked.exception() else self.asked.result()
 
 
+class _Copy:
+    """A copy of this process that serves it, with the parts of `subprocess.Popen` that we use."""
+
+    def __init__(self) -> None:
+        (tasks, to_copy), (from_copy, answers) = os.pipe(), os.pipe()
+        self.stdin, self.stdout = os.fdopen(to_copy, "wb"), os.fdopen(from_copy, "rb")
+        with open(tasks, "rb") as given, open(answers, "wb") as sent:
+            self._id = forks.start(partial(self._serve, given, sent))
+
+    def _serve(self, tasks: IO[bytes], answers: IO[bytes]) -> None:
+        self.stdin.close()  # or the pipe would stay open after the first process has gone
+        self.stdout.close()
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for standard in range(3):
+            os.dup2(nowhere, standard)
+        _serve(tasks, answers)
+
+    def kill(self) -> None:
+        with suppress(ProcessLookupError):
+            os.kill(self._id, signal.SIGKILL)
+
+    def wait(self) -> None:
+        forks.wait_for(self._id)
+
+
+def _new_process() -> "subprocess.Popen[bytes]":
+    """Its imports take about half a second."""
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # so that it runs the same code
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    )
+
+
 class SecondProcess:
     """Until it is started, and if it fails, all the work is done in this process."""
 
@@ -72,19 +112,17 @@ class SecondProcess:
             self._process.kill()
             self._feeder.shutdown(cancel_futures=True)
             sys.setswitchinterval(self._switch_interval)
-            with suppress(OSError), self._process:  # this closes its pipes, in which something may be left to write
-                pass
+            self._process.stdout.close()
+            with suppress(OSError):  # something may be left to write
+                self._process.stdin.close()
+            self._process.wait()
+            gc.unfreeze()
 
     def start(self) -> None:
-        """Its imports take about half a second, so this pays only for longer work."""
+        """This pays only for longer work. No database may be open, and no lock held."""
         if not self._process and (os.cpu_count() or 1) > 1:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # so that it runs the same code
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-            )
+            gc.freeze()  # a search for garbage writes to every object, and the two could then share none
+            self._process = _Copy() if forks.are_safe() else _new_process()
             sys.setswitchinterval(_SWITCH_INTERVAL)
 
     def later(self, work: Callable[[], Answer]) -> Callable[[], Answer]:
@@ -169,8 +207,12 @@ def _use_tool(method: Callable[[Any, Item], Answer], item: Item) -> Answer:
     return method(_tool, item)
 
 
-if __name__ == "__main__":
+def _serve(tasks: IO[bytes], answers: IO[bytes]) -> None:
     gc.set_threshold(_NEW_OBJECTS)
     with suppress(EOFError):  # the pipe closes when the first process ends, however that happens
         while True:
-            _send(pickle.dumps(pickle.load(sys.stdin.buffer)()), sys.stdout.buffer)
+            _send(pickle.dumps(pickle.load(tasks)()), answers)
+
+
+if __name__ == "__main__":
+    _serve(sys.stdin.buffer, sys.stdout.buffer)

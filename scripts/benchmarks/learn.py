@@ -126,6 +126,7 @@ def measure(repo: Path, name: str) -> None:
         while not select.select([ended], [], [], LOOK_EVERY)[0]:
             peak = max(peak, sum(resident(process.pid)))
     took = time.perf_counter() - start
+    bare = (bare + bare_start()) / 2  # a machine's speed drifts
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit("learn failed")

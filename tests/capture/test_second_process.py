@@ -1,16 +1,27 @@
 """Sharing work with a second process."""
 
 import os
+import select
+import subprocess
+import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 
 import pytest
 
+from brain import forks
 from brain.capture.second_process import SecondProcess
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 
-@pytest.fixture
-def second(monkeypatch):
+
+@pytest.fixture(params=["a copy", "a new process"])
+def second(request, monkeypatch):
+    if request.param == "a copy" and sys.platform != "linux":
+        pytest.skip("only Linux makes copies")
+    monkeypatch.setattr(forks, "are_safe", lambda: request.param == "a copy")  # pytest has threads, which are idle
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
     with SecondProcess() as second:
         yield second
@@ -40,3 +51,28 @@ def test_an_error_is_raised_here_and_the_rest_is_done_here(second):
         second.later(partial(int, "x"))()
     assert list(second.map(int, "123")) == [1, 2, 3]
     assert second.later(os.getpid)() == os.getpid()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux makes copies")
+def test_a_copy_ends_with_a_process_that_is_killed_and_repeats_none_of_its_output():
+    program = """
+import os, signal
+from brain import forks
+from brain.capture.second_process import SecondProcess
+os.cpu_count = lambda: 2
+print("safe:", forks.are_safe())
+second = SecondProcess()
+second.start()
+print(second.later(os.getpid)(), flush=True)
+os.kill(os.getpid(), signal.SIGKILL)
+"""
+    said = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=60).stdout
+    safe, copy = said.splitlines()
+    assert safe == "safe: True"
+    with suppress(ProcessLookupError), open(os.pidfd_open(int(copy))) as ended:
+        assert select.select([ended], [], [], 60)[0]
+
+
+def test_a_process_with_another_thread_is_not_copied():
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(forks.are_safe).result() is False

@@ -55,9 +55,10 @@ def _learn(places: Places, search: Search, second: SecondProcess, *, new_only: b
             arrived = set(repo.commits_since(store.tips(), merges=True))
             hashes = [hash_ for hash_ in hashes if hash_ in arrived]
             seen = set(hashes) - set(store.unread(hashes))
-        if len(hashes) >= _LONG:
-            second.start()
-        chooser = history.Chooser(places, hashes, wanted, second)
+    if len(hashes) >= _LONG:
+        second.start()
+    chooser = history.Chooser(places, hashes, wanted, second)
+    with ReadCommits(places) as store:
         read = chooser.read(store, progress)  # the slow part, for which nothing is locked
     with transaction_unless(places, dry_run=search.dry_run) as txn:
         dismissed = {hash_ for c in txn.queue.standing("dismissed") if c.origin == "commit" for hash_ in c.commits}
