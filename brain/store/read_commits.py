@@ -8,7 +8,7 @@ from brain.store.cache import Cache
 from brain.store.places import Places
 
 # Scores have a file of their own, so that a new scorer does not make us forget which commits were captured.
-_SCORES_VERSION = 6  # raise it when the scorer changes
+_SCORES_VERSION = 7  # raise it when the scorer changes
 _SCORES = "CREATE TABLE commits (hash TEXT PRIMARY KEY, score REAL, undoes TEXT, mirror TEXT) WITHOUT ROWID"
 _VERSION = 5
 _SCHEMA = """

@@ -126,7 +126,7 @@ def main() -> None:
     parser.add_argument("--also", type=Path)
     options = parser.parse_args()
     held_out = HeldOut.of(graded(options.clones, options.also), list(reviews.examples(options.reviews)))
-    without = patch.object(opinions, "of", return_value=None)
+    without = patch.object(opinions, "is_english", return_value=False)
     for name, setting in (("with the network", nullcontext()), ("without it", without)):
         print(name)
         with setting:

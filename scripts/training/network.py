@@ -66,9 +66,7 @@ def calibrate(model: student.Student, held_out: HeldOut) -> None:
         if row == 0:
             of_lessons = np.array(blended(linear, ours * scale + shift))[[one.is_lesson for one in judged]]
             shift += (logit(REACHED) - np.quantile(of_lessons, 1 - RECALL)) / NETWORK_SHARE
-        with torch.no_grad():
-            model.whole.weight[row] *= scale
-            model.whole.bias[row] = model.whole.bias[row] * scale + shift
+        model.rescale(row, scale, shift)
 
 
 def main() -> None:
@@ -85,7 +83,7 @@ def main() -> None:
     labelled = [one for one in everything if not is_held_out(one.repo)]
     knowing = trained_teacher(labelled, options.teacher)
     asked = to_ask_about(options.clones, labelled)
-    model = student.Student(student.vocabulary(asked), knowing)
+    model = student.Student.of(student.vocabulary(asked), knowing)
     lessons = student.lessons_of(knowing, asked)
     for epoch in student.taught(model, [*lessons, *student.among_chores(lessons, AMONG_CHORES)], EPOCHS):
         print(f"the network has finished epoch {epoch + 1}", flush=True)

@@ -18,6 +18,7 @@ from brain.git.repo import Repo
 
 UNSEEN = Path(__file__).with_name("unseen.tsv")
 WORTH_OF_GRADE = (0.0, 0.3, 1.0)
+WORTH_OF_SCORE = (0.0, 0.07, 0.17, 0.28, 0.45, 0.65, 0.88, 1.0, 1.0, 1.0)
 UNSEEN_OF_GRADE = (0.0, 0.1, 0.6, 1.0)
 HOPELESS = 0.08  # by the linear model's worth; such a message teaches the network nothing that it will be asked
 UNLABELLED_FROM = 0.15  # the same, for the messages that only the teacher labels
@@ -57,6 +58,13 @@ def of_commits(clones: Path, examples: list[Example]) -> Iterator[Sample]:
             point=_holding(example.key, texts),
             remedy=_holding(example.remedy, texts),
         )
+
+
+def scored(clones: Path, file: Path) -> Iterator[Sample]:
+    for repo, labels in by_repository(file).items():
+        found = commits.read(Repo.find(clones / repo), [hash_ for hash_, _ in labels], files=False)
+        for (_, score), one in zip(labels, found, strict=True):
+            yield Sample(repo, passages.of_message(*_judged(one.message).reads), worth=WORTH_OF_SCORE[int(score)])
 
 
 def of_threads(examples: list[reviews.Example]) -> Iterator[Sample]:

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,11 +59,15 @@ def among_chores(lessons: list[Lesson], count: int) -> Iterator[Lesson]:
     routine = [one.sample.passage[1:] for one in messages if one.whole[0] < ROUTINE]
     for one in random.sample(messages, count):
         subject, *body = one.sample.passage
-        before, after = ([line for _ in range(random.randint(0, 2)) for line in random.choice(routine)] for _ in "ab")
-        before, after = before[:10], after[:10]
+        before, after = chores(routine), chores(routine)
         beside_the_point = torch.cat([one.each[:, :-HINTS].amin(0) - 2, torch.zeros(HINTS)])
         each = [one.each[0], *[beside_the_point] * len(before), *one.each[1:], *[beside_the_point] * len(after)]
         yield Lesson(Sample("", [subject, *before, *body, *after]), one.whole, torch.stack(each))
+
+
+def chores(routine: list[Passage]) -> Passage:
+    """A few sentences of routine messages, or none."""
+    return [line for _ in range(random.randint(0, 2)) for line in random.choice(routine)][:10]
 
 
 def _main_directions(vectors: Tensor, count: int) -> nn.Linear:
@@ -97,12 +101,10 @@ def _beside(vectors: Tensor, reach: int) -> list[Tensor]:
 
 
 class Student(nn.Module):
-    def __init__(self, words: list[str], teacher: Teacher) -> None:
+    def __init__(self, words: list[str], vectors: Tensor) -> None:
         super().__init__()
         self.numbers = {word: number for number, word in enumerate(words)}
-        known = teacher.encoder.embeddings.word_embeddings.weight
-        meanings = torch.stack([known[pieces_of(word) or [0]].mean(0) for word in words])
-        self.words = nn.Embedding.from_pretrained(_main_directions(meanings, WIDTH)(meanings) / 2, freeze=False)
+        self.words = nn.Embedding.from_pretrained(vectors, freeze=False)
         self.context = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in REACHES)
         self.cues = nn.Linear(WIDTH, 2 * WIDTH)
         self.sentence = nn.Linear(2 * WIDTH, WIDTH)
@@ -113,6 +115,28 @@ class Student(nn.Module):
         self.passage = nn.Linear(2 * WIDTH, WIDTH)
         self.whole, self.whole_hints = nn.Linear(WIDTH, 3 + len(KINDS)), nn.Linear(WIDTH, HINTS)
         self.each, self.each_hints = nn.Linear(WIDTH, 3), nn.Linear(WIDTH, HINTS)
+
+    @classmethod
+    def of(cls, words: list[str], teacher: Teacher) -> "Student":
+        """One that knows nothing yet but what the teacher takes these words to mean."""
+        known = teacher.encoder.embeddings.word_embeddings.weight
+        meanings = torch.stack([known[pieces_of(word) or [0]].mean(0) for word in words])
+        return cls(words, _main_directions(meanings, WIDTH)(meanings) / 2)
+
+    @classmethod
+    def saved_in(cls, file: Path) -> "Student":
+        with np.load(file) as saved:
+            arrays = {name: torch.from_numpy(array) for name, array in saved.items()}
+        words = arrays.pop("words").numpy().tobytes().decode().split("\n")
+        student = cls(words, arrays.pop("vectors") * arrays.pop("steps"))
+        student.load_state_dict(arrays, strict=False)  # its hints were not saved
+        return student
+
+    @torch.no_grad()
+    def rescale(self, row: int, scale: float, shift: float) -> None:
+        """Change one of its answers on whole passages."""
+        self.whole.weight[row] *= scale
+        self.whole.bias[row] = self.whole.bias[row] * scale + shift
 
     def forward(self, batch: Sequence[Passage]) -> Answers:
         width = -(-max(sum(map(len, passage)) for passage in batch) // 8) * 8
@@ -178,20 +202,29 @@ def _error_against_teacher(answers: Answers, batch: Sequence[Lesson]) -> Tensor:
 
 def taught(student: Student, lessons: list[Lesson], epochs: int) -> Iterator[int]:
     """Train it, and give the number of each epoch as it ends."""
+
+    def error(numbers: list[int]) -> Tensor:
+        batch = [lessons[n] for n in numbers]
+        samples = [one.sample for one in batch]
+        answers = student([one.passage for one in samples])
+        return _error_against_teacher(answers, batch) + LABELS * error_against_labels(answers, samples)
+
     sizes = [sum(map(len, one.sample.passage)) for one in lessons]
-    plan = [batches(sizes, BATCH_WORDS) for _ in range(epochs)]
+    return descend(student, [batches(sizes, BATCH_WORDS) for _ in range(epochs)], error, RATE)
+
+
+def descend(
+    student: Student, plan: list[list[list[int]]], error: Callable[[list[int]], Tensor], rate: float
+) -> Iterator[int]:
+    """Lessen the error of each batch of each epoch in the plan."""
     optimiser = torch.optim.AdamW(student.parameters(), weight_decay=0.03, betas=(0.9, 0.99), fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, RATE, sum(map(len, plan)), pct_start=0.04, anneal_strategy="linear", cycle_momentum=False
+        optimiser, rate, sum(map(len, plan)), pct_start=0.04, anneal_strategy="linear", cycle_momentum=False
     )
     for number, epoch in enumerate(plan):
         student.train()
         for numbers in epoch:
-            batch = [lessons[n] for n in numbers]
-            samples = [one.sample for one in batch]
-            answers = student([one.passage for one in samples])
-            error = _error_against_teacher(answers, batch) + LABELS * error_against_labels(answers, samples)
-            (error / 40).backward()
+            (error(numbers) / 40).backward()
             nn.utils.clip_grad_norm_(student.parameters(), 2.0, foreach=True)
             optimiser.step()
             optimiser.zero_grad()

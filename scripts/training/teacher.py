@@ -120,23 +120,23 @@ def error_against_labels(answers: Answers, batch: Sequence[Sample]) -> Tensor:
     return error + 0.25 * (errors * counted).sum()
 
 
-def taught(teacher: Teacher, samples: list[Sample]) -> Iterator[int]:
+def taught(teacher: Teacher, samples: list[Sample], epochs: int = EPOCHS, rate: float = RATE) -> Iterator[int]:
     """Train it, and give the number of each epoch as it ends."""
     reach = [within_reach(one.passage) for one in samples]
-    epochs = [batches([sum(map(len, passage)) for passage in reach], BATCH_PIECES) for _ in range(EPOCHS)]
+    plan = [batches([sum(map(len, passage)) for passage in reach], BATCH_PIECES) for _ in range(epochs)]
     heads = [weights for name, weights in teacher.named_parameters() if not name.startswith("encoder")]
     body = [weights for weights in teacher.encoder.parameters() if weights.requires_grad]
     optimiser = torch.optim.AdamW([{"params": body}, {"params": heads}], weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser,
-        [RATE, 5 * RATE],
-        sum(map(len, epochs)),
+        [rate, 5 * rate],
+        sum(map(len, plan)),
         pct_start=0.09,
         anneal_strategy="linear",
         cycle_momentum=False,
         final_div_factor=0.11,  # it ends at about a third of its highest rate
     )
-    for number, epoch in enumerate(epochs):
+    for number, epoch in enumerate(plan):
         teacher.train()
         for batch in epoch:
             error = error_against_labels(teacher([reach[n] for n in batch]), [samples[n] for n in batch])

@@ -1,4 +1,4 @@
-"""The network that reads messages beside the linear models."""
+"""The networks that read messages beside the linear models."""
 
 import subprocess
 import sys
@@ -6,6 +6,7 @@ import sys
 import pytest
 from samples import QUIRK
 
+from brain.capture.commits.scoring import opinions, passages
 from brain.capture.commits.scoring.scorer import judge
 from brain.capture.prose import boilerplate, statements
 
@@ -54,3 +55,11 @@ def test_numpy_is_loaded_only_for_a_message_that_may_hold_a_lesson(text, is_load
     code = "import sys, brain.capture.commits.lessons as one; one.read(sys.argv[1]); print('numpy' in sys.modules)"
     said = subprocess.run([sys.executable, "-c", code, text], capture_output=True, text=True, check=True).stdout
     assert said == f"{is_loaded}\n"
+
+
+def test_the_judge_tells_a_lasting_reason_from_a_spent_one():
+    spent = "The old name was confusing, because the helper no longer does anything with the other module's files."
+    lasting, passing = (
+        opinions.worth_of(passages.of_message(*judged(f"Tidy\n\n{one}").reads)) for one in (TRAP, spent)
+    )
+    assert lasting > 0 > passing

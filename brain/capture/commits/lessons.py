@@ -24,7 +24,7 @@ from brain.capture.prose.lesson import MARKED, Lesson, marked_lesson
 from brain.capture.prose.message import Sentence
 from brain.model.entry import Kind
 
-WORTH = 0.465  # the score that a message needs. Review folds those just above it away, as doubtful.
+WORTH = 0.455  # the score that a message needs. Review folds those just above it away, as doubtful.
 
 _OWN_LESSON = 0.7  # the worth at which one part of a long squashed message stands alone
 _MAINLY = 0.5  # the share of its lines that a commit must undo to be a revert, where its subject does not say so

@@ -2,6 +2,9 @@
 
 It had no network, and the same linear models as today. So if those or the cutting change, what they are now must be
 kept here, as `first_release` keeps 0.1.0's. `tests/capture/test_second_release.py` holds that.
+
+Release 0.3.0 cut as today's does. But it scored otherwise, and so may have quoted a squashed message whole where we
+take its parts, or the reverse. So those quotes are given too.
 """
 
 from brain.capture.commits import gist, lessons, squashes
@@ -17,11 +20,13 @@ def quotes(text: str, lesson: Lesson) -> list[str]:
         return []
     subject, body = boilerplate.split(text)
     parts = [one for one in squashes.parts(body) if not lesson.part or one.text == lesson.part]
+    is_squashed = bool(squashes.parts(body))
     found = []
     for title, said in [(subject, body), *parts]:
         sentences = statements.of(said)
         without_tables = [one for one in sentences if not tables.is_flattened(one.text)]
         for read in [sentences] if without_tables == sentences else [sentences, without_tables]:
-            judged = judge(title, read)
-            found.append(gist.summarise(judged, lessons.kind_of(judged)).quote)
+            for with_network in (False, True) if is_squashed else (False,):
+                judged = judge(title, read, is_whole=with_network)
+                found.append(gist.summarise(judged, lessons.kind_of(judged)).quote)
     return list(dict.fromkeys(filter(None, found)))

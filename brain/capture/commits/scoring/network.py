@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from brain.capture.commits.scoring.passages import Opinion, Passage
 
 WEIGHTS = Path(__file__).with_name("network.npz")
+JUDGE = WEIGHTS.with_name("judge.npz")  # `scripts/training/judge.py` trains these, of which only `worth` counts
 UNKNOWN = "#unknown"
 REACHES = (1, 2, 4)  # how far to each side a word looks, in each layer
 ROUNDS = 2  # in which each sentence looks at the others
@@ -68,6 +69,11 @@ class Network:
 @cache
 def shipped() -> Network:
     return Network(WEIGHTS)
+
+
+@cache
+def judge() -> Network:
+    return Network(JUDGE)
 
 
 def _beside(vectors: Array, reach: int) -> list[Array]:

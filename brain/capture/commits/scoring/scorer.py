@@ -1,4 +1,4 @@
-"""Judging a message with the trained weights: those of the linear models, and of the network."""
+"""Judging a message with the trained weights: those of the linear models, and of the networks."""
 
 import json
 import math
@@ -11,14 +11,16 @@ from pathlib import Path
 
 from brain.capture.commits.scoring import features, opinions, passages
 from brain.capture.commits.scoring.features import Features, Read
-from brain.capture.commits.scoring.passages import Opinion
+from brain.capture.commits.scoring.passages import Opinion, Passage
 from brain.capture.prose.message import Sentence
 from brain.model.entry import Kind
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 KINDS: tuple[Kind, ...] = ("gotcha", "decision", "convention")
 NETWORK_SHARE = 0.7  # of a judgement's log-odds; the rest are the linear model's
-HOPELESS = -1.5  # the linear log-odds below which the network is not asked. It is slower, and would seldom disagree.
+# Of the log-odds of a message's worth, the two networks give this share. Of theirs, the judge gives the second.
+_FROM_NETWORKS, _FROM_JUDGE = 0.85, 0.6
+HOPELESS = -1.5  # the linear log-odds below which no network is asked. They are slower, and would seldom disagree.
 # A long message holds a lesson as often as a short one of the same score, but the cut misses it more often. So it
 # loses this much in log-odds for each factor of e by which it is longer than usual, and gains it for being shorter.
 _FOR_LENGTH = 0.2
@@ -71,16 +73,24 @@ class Judgement:
         return score(self.weights["worth"], self._message)
 
     @cached_property
+    def _passage(self) -> Passage | None:
+        """What the networks read, where they are asked."""
+        is_asked = self.is_whole and self.body and self.linear_odds >= HOPELESS
+        return passages.of_message(*self.reads) if is_asked else None
+
+    @cached_property
     def opinion(self) -> Opinion | None:
         """The network's, where it is asked and can read the message."""
-        if not self.is_whole or not self.body or self.linear_odds < HOPELESS:
-            return None
-        return opinions.of(passages.of_message(*self.reads))
+        return opinions.of(self._passage) if self._passage else None
 
     @cached_property
     def odds(self) -> float:
         """The log-odds of its worth, within bounds."""
-        [odds] = blended([self.linear_odds], [self.opinion.worth]) if self.opinion else [self.linear_odds]
+        odds = self.linear_odds
+        if self._passage and (networks := opinions.worth_of(self._passage)) is not None:
+            if networks >= HOPELESS and self.opinion:
+                [networks] = blended([self.opinion.worth], [networks], _FROM_JUDGE)
+            [odds] = blended([odds], [networks], _FROM_NETWORKS)
         if self.is_whole and self.body:
             length = sum(read.length for read in self.reads[1])
             odds -= _FOR_LENGTH * math.log(max(_SHORT, min(_LONG, length)) / _USUAL)
