@@ -122,7 +122,6 @@ from ._project import (
     Refused as Refused,
     UsageError as UsageError,
     log_failure as log_failure,
-    look_ahead as look_ahead,
     open_project as open_project,
     open_project_for as open_project_for,
 )

@@ -13,7 +13,6 @@ from brain.model.entry import Entry as Entry, Problem as Problem
 from brain.model.errors import BrainError as BrainError, Refused as Refused, UsageError as UsageError
 from brain.model.names import several
 from brain.model.text import printable
-from brain.store import early_scan
 from brain.store.places import Places
 
 Paths = Iterable[str | os.PathLike[str]]
@@ -91,14 +90,6 @@ def open_project_for(paths: Paths, folder: str | os.PathLike[str] = ".", *, sess
             if (project := open_project(start, session=session)).places.set_up:
                 return project
     return open_project(folder, session=session)
-
-
-def look_ahead(project: Project) -> None:
-    """In a process that is about to make its one read, have the entry files checked while the library loads.
-
-    That read then matches the files as they are now. This does nothing where memory is small, or threads are in use.
-    """
-    early_scan.start(project.places)
 
 
 def log_failure(error: BaseException) -> Path | None:

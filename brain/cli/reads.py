@@ -23,7 +23,6 @@ def conversation_start(
     form: str = "text",
 ) -> None:
     project = api.open_project_for(path or [])
-    api.look_ahead(project)
     answer = api.conversation_start(
         project, task=task, paths=path or [], session=session, reset=reset, budget=budget, host=host
     )
@@ -39,10 +38,7 @@ def search(
     all_projects: bool = False,
     form: str = "text",
 ) -> None:
-    project = None if all_projects else api.open_project()
-    if project:
-        api.look_ahead(project)
-    find = partial(api.search, project) if project else api.search_all_projects
+    find = api.search_all_projects if all_projects else partial(api.search, api.open_project())
     found = find(" ".join(query), kind=kind, tag=tag, status=status, limit=limit)
     output.report(found, form, lambda found: entry_views.listing(found, "No entries match."))
 

@@ -23,8 +23,6 @@ def reply(event: Event, host: str) -> Reply:
     """`host` is the name that the hook was started with, for a sender that we do not know."""
     host = event.host.key if event.host else host
     opened = projects.opened(event.folders)
-    if opened and event.moment not in ("compact", "end"):
-        api.look_ahead(opened[0])
     shares = projects.shares(opened, event.use) if opened else []
     if opened and (off := _left_out([project for project, _ in shares] or opened[:1], event)) is not None:
         return event.hooks.reply(event.name, event.moment, off)

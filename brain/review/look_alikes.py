@@ -172,10 +172,14 @@ def contradictions(entries: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
     """Each pair of entries that ask for opposite things, once."""
     by_key = {entry.key: entry for entry in entries}
     titles = Neighbours({entry.key: _title_subject(entry) for entry in entries})
-    pairs = {(min(a, b), max(a, b)) for a, said in titles.words.items() for b in titles.of(said, _NEAREST) if a != b}
-    for first, second in ((by_key[a], by_key[b]) for a, b in sorted(pairs)):
-        if conflicts.between(first, second) and not _siblings(first, second):
-            yield first, second
+    later = defaultdict(list)  # a set of all the pairs would take more room than the entries
+    for key, said in titles.words.items():
+        for other in titles.of(said, _NEAREST):
+            later[min(key, other)].append(max(key, other))
+    for key, others in sorted(later.items()):
+        for first, second in ((by_key[key], by_key[other]) for other in sorted(set(others) - {key})):
+            if conflicts.between(first, second) and not _siblings(first, second):
+                yield first, second
 
 
 def _are_comparable(a: Entry, b: Entry) -> bool:

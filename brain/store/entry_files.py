@@ -1,6 +1,5 @@
 """Finding, reading and naming entry files."""
 
-import marshal
 import os
 import re
 import sys
@@ -98,23 +97,6 @@ def scan(folder: Path) -> list[Listing]:
         except OSError:  # reading it fails again, and then says why
             found.append(Listing("", [below], [stamps.packed(os.lstat(path))]))
     return found
-
-
-def scan_all(places: Places) -> dict[Scope, list[Listing]]:
-    return {scope: scan(places.entries(scope)) for scope in SCOPES}
-
-
-def signature(scanned: dict[Scope, list[Listing]]) -> bytes:
-    """Every file's name and status as one value, so that a single comparison shows that nothing has changed.
-
-    Marshal's format 2 has no back references, so equal listings give equal bytes.
-    """
-    rows = [
-        (scope, below, "/".join(names), statuses)
-        for scope, listings in scanned.items()
-        for below, names, statuses in listings
-    ]
-    return marshal.dumps(rows, 2)
 
 
 def every(places: Places) -> Iterator[tuple[tuple[Scope, str], Status]]:

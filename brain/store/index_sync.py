@@ -4,6 +4,7 @@ Much work is committed in batches, so that a process that stops or is killed los
 the last the index is not whole: it may lack the twin or the successor of an entry that it has. Nobody reads it then.
 """
 
+import marshal
 import os
 import sqlite3
 import time
@@ -13,8 +14,8 @@ from functools import partial
 from itertools import starmap
 
 from brain.model.dates import DAY
-from brain.model.entry import SCOPES
-from brain.store import early_scan, entry_files, stamps
+from brain.model.entry import SCOPES, Scope
+from brain.store import entry_files, stamps
 from brain.store.cache import Cache, is_busy, transaction
 from brain.store.index_schema import SCHEMA, VERSION
 from brain.store.places import Places
@@ -107,10 +108,7 @@ def _is_being_written(db: sqlite3.Connection) -> bool:
 
 def _is_current(db: sqlite3.Connection, places: Places) -> bool:
     known = db.execute("SELECT statuses FROM listing").fetchone()
-    early = early_scan.found(places)
-    if not known or not known[0]:
-        return False
-    return bool(hash(known[0]) == early or known[0] == entry_files.signature(entry_files.scan_all(places)))
+    return bool(known and known[0] and known[0] == _signature(_scan(places)))
 
 
 def _update(db: sqlite3.Connection, places: Places, go_on: Callable[[float], bool]) -> bool:
@@ -118,9 +116,7 @@ def _update(db: sqlite3.Connection, places: Places, go_on: Callable[[float], boo
     from brain.store import index_rows
 
     now = time.time_ns()
-    scanned = entry_files.scan_all(
-        places
-    )  # again, so that a slow process cannot put back what a quicker one has replaced
+    scanned = _scan(places)  # again, so that a slow process cannot put back what a quicker one has replaced
     found = {
         (scope, below + name): index_rows.Seen(stamps.of(stat, now), stat.st_mtime_ns, stat.st_size)
         for scope in SCOPES
@@ -158,7 +154,7 @@ def _update(db: sqlite3.Connection, places: Places, go_on: Callable[[float], boo
         index_rows.settle_statuses(db, places)
     db.execute("DELETE FROM listing")
     proven = all(seen.stamp != _UNPROVEN for seen in found.values())
-    db.execute("INSERT INTO listing VALUES (?, TRUE)", [entry_files.signature(scanned) if proven else None])
+    db.execute("INSERT INTO listing VALUES (?, TRUE)", [_signature(scanned) if proven else None])
     return True
 
 
@@ -172,6 +168,23 @@ def _next_batch(db: sqlite3.Connection, go_on: Callable[[], bool], *, altered: b
         raise Unfinished(is_attended=False)
     db.execute("BEGIN IMMEDIATE")
     return bool(db.execute("PRAGMA data_version").fetchone() == others_writes)
+
+
+def _scan(places: Places) -> dict[Scope, list[entry_files.Listing]]:
+    return {scope: entry_files.scan(places.entries(scope)) for scope in SCOPES}
+
+
+def _signature(scanned: dict[Scope, list[entry_files.Listing]]) -> bytes:
+    """Every file's name and status as one value, so that a single comparison shows that nothing has changed.
+
+    Marshal's format 2 has no back references, so equal listings give equal bytes.
+    """
+    rows = [
+        (scope, below, "/".join(names), statuses)
+        for scope, listings in scanned.items()
+        for below, names, statuses in listings
+    ]
+    return marshal.dumps(rows, 2)
 
 
 def _keep_history(db: sqlite3.Connection, now: int) -> None:
