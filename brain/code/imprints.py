@@ -99,7 +99,7 @@ def _encoded(where: Whereabouts, entry: Entry, scale: int) -> dict[str, str]:
     question = ["imprint", str(scale), entry.state or "", *source, *entry.paths]
     # A fetch may bring a commit that git lacks, so an empty answer holds only until the next one.
     found = where.remembered(question, marks.VERSION, read)
-    return dict(found or where.remembered([*question, ""], last_fetch(where), read))
+    return dict(found or where.remembered([*question, ""], where.last_fetch(), read))
 
 
 def _decoded(texts: dict[str, str]) -> Imprint:
@@ -124,14 +124,6 @@ def name_now(where: Whereabouts, path: str) -> str:
     """Anyone can write an entry, so a path that leads out of the repository is not looked for."""
     outside = posixpath.isabs(path) or ".." in re.split(r"[/\\]", path)
     return "" if outside else where.now(path) or path
-
-
-def last_fetch(where: Whereabouts) -> str:
-    """A stamp that changes when a fetch may have brought a commit that git lacked."""
-    try:
-        return str((where.repo.git_dir / "FETCH_HEAD").stat().st_mtime_ns)
-    except OSError:
-        return "never"
 
 
 def _from_commit(where: Whereabouts, entry: Entry, scale: int = 1) -> dict[str, str]:

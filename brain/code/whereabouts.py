@@ -11,11 +11,10 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from brain.code import fingerprint
 from brain.code.languages import MAX_BYTES, PARSER_VERSION, language_of
 from brain.git import absent, file_log, renames
 from brain.model.words import last_part
-from brain.store import stamps, watchlist
+from brain.store import stamps
 from brain.store.cache import Cache
 from brain.store.places import FOLDER, Places
 
@@ -26,6 +25,7 @@ _SCHEMA = "CREATE TABLE answers (question TEXT PRIMARY KEY, stamp TEXT, answer T
 _VERSION = 1  # of the schema; an answer that depends on parsing has the parser's version in its stamp
 _PARSER = zlib.crc32(PARSER_VERSION.encode())
 _MOVES = ("renamed", "arrived", "origin")  # the questions whose answers bring an entry to another file
+_UNKNOWN = object()
 _MAX_SEARCHED = 30  # files that mention a name
 _RENAME_SECONDS = 1  # for finding where missing files went, each time that git's index or HEAD has changed
 _IMPORT_OR_COMMENT = rb"\s*(?:import|from|use|#(?!define)|//)"  # how such a line starts
@@ -58,6 +58,8 @@ def prints_in(
 
     It saves time to give `names` that include the last part of every wanted one.
     """
+    from brain.code import fingerprint  # a warm read compares none
+
     sources: dict[str, bytes] = {}
     for symbol in _symbols(path, data, names):
         if wanted(symbol.name):
@@ -67,6 +69,8 @@ def prints_in(
 
 def _most_alike(prints: dict[str, str], print_: str) -> str | None:
     """The name whose fingerprint is close to this one, and clearly closer than any other."""
+    from brain.code import fingerprint
+
     alike = sorted((fingerprint.likeness(print_, other) or 0, name) for name, other in prints.items())
     best, name = alike[-1] if alike else (0.0, "")
     second = alike[-2][0] if len(alike) > 1 else 0.0
@@ -95,24 +99,34 @@ class Whereabouts:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._save()
         self._cache.close()
 
     def remembered(self, question: list[str], stamp: str, work: Callable[[], Any]) -> Any:
         """The answer that was stored with this stamp, or else what `work` gives. An empty stamp matches none."""
-        key = json.dumps(question)
-        query = "SELECT stamp, answer FROM answers WHERE question = ?"
-        known = self._unsaved.get(key) or next(iter(self._cache.rows(query, [key])), None)
-        if stamp and known and known[0] == stamp:
-            return json.loads(known[1])
+        if (known := self.recalled(question, stamp, _UNKNOWN)) is not _UNKNOWN:
+            return known
         found = work()
         self.worked_out += 1
-        self._unsaved[key] = (stamp, json.dumps(found))
+        self.note(question, stamp, found)
         if question[0] in _MOVES and found:
             self._save()
+            from brain.store import watchlist
+
             watchlist.drop(self.repo.git_dir)
         elif not self._run:
             self._save()
         return found
+
+    def recalled(self, question: list[str], stamp: str, otherwise: object = None) -> Any:
+        key = json.dumps(question)
+        query = "SELECT stamp, answer FROM answers WHERE question = ?"
+        known = self._unsaved.get(key) or next(iter(self._cache.rows(query, [key])), None)
+        return json.loads(known[1]) if stamp and known and known[0] == stamp else otherwise
+
+    def note(self, question: list[str], stamp: str, answer: object) -> None:
+        """It is saved with the next answer that is worked out, or at the end."""
+        self._unsaved[json.dumps(question)] = (stamp, json.dumps(answer))
 
     def _save(self) -> None:
         if rows := [(key, *known) for key, known in self._unsaved.items()]:
@@ -132,6 +146,13 @@ class Whereabouts:
     @cached_property
     def _head(self) -> str:
         return self.repo.head() or ""
+
+    def last_fetch(self) -> str:
+        """A stamp that changes when a fetch may have brought a commit that git lacked."""
+        try:
+            return str((self.repo.git_dir / "FETCH_HEAD").stat().st_mtime_ns)
+        except OSError:
+            return "never"
 
     def exists(self, path: str) -> bool:
         return os.path.lexists(self.repo.path(path))
@@ -235,7 +256,7 @@ class Whereabouts:
         return os.path.isfile(file) and os.path.realpath(file) == str(file) and file.stat().st_size <= MAX_BYTES
 
     def read(self, path: str) -> bytes:
-        if not self._run or not (stamp := self._stamp(path)):
+        if not self._run or not (stamp := self.stamp(path)):
             return self._read(path)
         if (path, stamp) not in self._run.texts:
             self._run.texts.clear()
@@ -248,7 +269,7 @@ class Whereabouts:
         except OSError:
             return b""
 
-    def _stamp(self, path: str) -> str:
+    def stamp(self, path: str) -> str:
         """Changes when the file does, or the way in which we parse it. Empty if the file is absent or very young."""
         now = time.time_ns()
         try:
@@ -266,7 +287,7 @@ class Whereabouts:
             names = self._run.names if self._run and last_part(name) in self._run.names else None
             return prints_in(path, self.read(path), lambda symbol: answers_to(symbol, name), names)
 
-        return dict(self.remembered(["prints", path, name], self._stamp(path), work))
+        return dict(self.remembered(["prints", path, name], self.stamp(path), work))
 
     def spans(self, path: str, data: bytes) -> list[tuple[str, int, int]]:
         """The name, first line and last line of each symbol in a version of a file."""
@@ -294,7 +315,7 @@ class Whereabouts:
                     return found
             return _most_alike(prints, print_)
 
-        twin: str | None = self.remembered(["twin", path, name, print_], self._stamp(path), work)
+        twin: str | None = self.remembered(["twin", path, name, print_], self.stamp(path), work)
         return twin
 
     def mentions(self, path: str, name: str) -> bool:
@@ -308,7 +329,7 @@ class Whereabouts:
                 pattern = rb"(?m)^(?!%s).*%s(?!\s*\()" % (_IMPORT_OR_COMMENT, pattern)
             return bool(re.search(pattern, self.read(path)))
 
-        return bool(self.remembered(["mentions", path, name], self._stamp(path), work))
+        return bool(self.remembered(["mentions", path, name], self.stamp(path), work))
 
     def mentioning(self, name: str, beside: str = "") -> list[str]:
         """The tracked files that have a name, as far as was known at this commit and state of the file `beside`."""
@@ -323,7 +344,7 @@ class Whereabouts:
             files.sort(key=lambda path: (not language_of(path), -len(posixpath.commonpath([path, beside]))))
             return files[:_MAX_SEARCHED]  # source files first, and of those the nearest
 
-        stamp = self._stamp(beside) if beside and self.exists(beside) else str(_PARSER)
+        stamp = self.stamp(beside) if beside and self.exists(beside) else str(_PARSER)
         if stamp:
             stamp = f"{self._head} {stamp} {is_sparse}"
         return list(self.remembered(["mentioning", name, beside], stamp, work))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, fields
+from functools import lru_cache
 from typing import Any, Literal, get_args
 
 from brain.model.dates import today
@@ -113,11 +114,7 @@ class Entry:
     @property
     def detail(self) -> str:
         """The body, less an opening sentence that the title has already said."""
-        opening = re.match(r"(?s)(.{12,200}?)(?:[.!:：。]\**(?:\s+|$)|\n+|(?<=。))", self.body)
-        if not opening:
-            return self.body
-        sentence = opening[1].replace("**", "")
-        return self.body[opening.end() :] if sentence and self.title.endswith(sentence) else self.body
+        return _detail(self.title, self.body)
 
     @property
     def all_links(self) -> dict[str, list[str]]:
@@ -138,6 +135,15 @@ class Entry:
     def to_json(self) -> dict[str, Any]:
         first = {"id": self.id, "kind": self.kind, "title": self.title, "body": self.body}
         return first | {name: value for name, value in vars(self).items() if name not in ("digest", "imprint")}
+
+
+@lru_cache(maxsize=16)  # an entry is worded several times as it is fitted into a budget
+def _detail(title: str, body: str) -> str:
+    opening = re.match(r"(?s)(.{12,200}?)(?:[.!:：。]\**(?:\s+|$)|\n+|(?<=。))", body)
+    if not opening:
+        return body
+    sentence = opening[1].replace("**", "")
+    return body[opening.end() :] if sentence and title.endswith(sentence) else body
 
 
 def _fields_that_are(what: str) -> tuple[str, ...]:

@@ -152,11 +152,13 @@ def for_task(lookup: Lookup, task: str, paths: Sequence[str], meaning: dict[int,
 
     def is_near(row: int) -> bool:
         """Beside a good match, a weak one is worth its place if it shares more than one common word."""
+        if scores[row] <= scores[order[0]] - _BEHIND:
+            return False
         shares = signals.scores["shared"].get(row, 0.0) + signals.scores["synonyms"].get(row, 0.0) / 2
         enough = (
             shares > 5.0 or signals.scores["kin"].get(row) or _above_floor(signals, row) or meaning.get(row, 0.0) > 0.3
         )
-        return bool(enough) and scores[row] > scores[order[0]] - _BEHIND
+        return bool(enough)
 
     found = {
         row: Match(outlines[row].key, scores[row], _why(signals, row, meaning))

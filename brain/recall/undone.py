@@ -99,7 +99,7 @@ def ruled_out(lookup: Lookup, where: Whereabouts, deadline: float) -> dict[str, 
                 found[entry.key] = sorted(set().union(*undoing.approach(imprints.of(where, entry)).values()))
         return found
 
-    stamp = f"{zlib.crc32(repr(decisions).encode())} {imprints.last_fetch(where)}"
+    stamp = f"{zlib.crc32(repr(decisions).encode())} {where.last_fetch()}"
     approaches: dict[str, list[int]] | None = where.remembered(["ruled out"], stamp, work)
     if approaches is None:  # each commit that was read is cached, so the next call gets further
         where.remembered(["ruled out"], "", lambda: None)

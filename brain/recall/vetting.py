@@ -5,12 +5,11 @@ import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from brain.code import anchors
 from brain.code.whereabouts import Whereabouts
 from brain.model.entry import Entry
 from brain.model.words import last_part
+from brain.recall.kept_warnings import KeptWarnings
 from brain.recall.matching import for_path
-from brain.review import doubts, unmerged
 from brain.store.lookup import Lookup
 
 UNCHECKED = "there was no time to check it against the code"
@@ -21,6 +20,7 @@ class Vetter:
         """Finding where missing code went takes git calls. After `seconds` of that, entries are marked as unchecked."""
         self.where = where
         self._seconds = seconds
+        self._kept = KeptWarnings(where)
         self.withheld: set[str] = set()  # the keys of those whose code is all gone, or never came
         self._vetted: dict[str, Entry] = {}
         self._intact: set[tuple[str, str]] = set()  # each an entry's key and a path
@@ -31,6 +31,8 @@ class Vetter:
 
     def _to_check(self, entry: Entry) -> Entry:
         """The entry without the symbols that are vouched for."""
+        from brain.code import anchors
+
         left = {
             key: print_
             for key, print_ in entry.anchors.items()
@@ -43,6 +45,13 @@ class Vetter:
         """Return the entry with its warning, if any, and the present names of its paths. Its file is not changed."""
         if entry.key in self._vetted:
             return self._vetted[entry.key]
+        intact = [path for path in entry.paths if (entry.key, path) in self._intact]
+        stamp = self._kept.stamp(entry) if entry.status == "active" and entry.scope != "clone" and not intact else ""
+        if (warning := self._kept.known(entry, stamp)) is not None:
+            return self._vetted.setdefault(entry.key, replace(entry, stale=warning))
+        from brain.code import anchors
+        from brain.review import doubts, unmerged
+
         if entry.status == "active" and (elsewhere := unmerged.about(self.where, entry)):
             if not elsewhere.branch:
                 self.withheld.add(entry.key)
@@ -52,10 +61,10 @@ class Vetter:
         start = time.monotonic()
         doubt = doubts.Doubt(anchors.Verdict([]))
         if entry.status == "active":
-            intact = [path for path in entry.paths if (entry.key, path) in self._intact]
             if self._seconds < 0:  # its paths are there, and there is no time to read their history
                 return entry
             doubt = doubts.about(self.where, self._to_check(entry), intact=intact)
+            self._kept.keep(entry, stamp, doubt)
         verdict = doubt.verdict
         self._seconds -= time.monotonic() - start
         if verdict.dead:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
@@ -11,6 +10,7 @@ from brain import atomic, shipped
 from brain.model.encoding import decode, decode_anyway, tidied
 from brain.model.errors import BrainError
 from brain.settings import SETTINGS, Settings, Source, Value, checked, combine
+from brain.store import parsed_settings
 from brain.store.places import Places
 
 FileLayer = Literal["user", "repo", "clone"]
@@ -42,8 +42,8 @@ def read(places: Places, file: Path) -> dict[str, Any]:
     # A comment in some other code page must not stop every command.
     text = tidied(decode_anyway(_bytes(places, file)))
     try:
-        return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return parsed_settings.of(places, text)
+    except (ValueError, RecursionError) as error:
         hint = 'Correct it by hand: each line is `name = value`, with text in "quotes". It was left as it is.'
         raise BrainError(f"{places.shown(file)} is not valid TOML: {error}.", hint) from None
 

@@ -120,12 +120,13 @@ def _list(path: str) -> tuple[list[str], list[Packed], list[str]]:
     finally:
         if handle is not None:
             os.close(handle)
-    entry_names = _ENTRY_NAME.findall("/".join(names))
-    if len(entry_names) == len(names) and not any(map(S_ISDIR, set(map(stamps.mode_in, statuses)))):
+    joined = f"/{'/'.join(names)}/"
+    is_usual = joined.count(".md/") == len(names) and "/." not in joined and "/readme.md/" not in joined.lower()
+    if is_usual and not any(map(S_ISDIR, set(map(stamps.mode_in, statuses)))):
         return names, statuses, []
     by_name = dict(zip(names, statuses, strict=True))
     folders = {name for name, status in by_name.items() if S_ISDIR(stamps.mode_in(status))}
-    names = [name for name in entry_names if name not in folders]
+    names = [name for name in _ENTRY_NAME.findall(joined) if name not in folders]
     return names, [by_name[name] for name in names], sorted(name for name in folders if name[0] != ".")
 
 

@@ -177,10 +177,11 @@ def _scan(places: Places) -> dict[Scope, list[entry_files.Listing]]:
 def _signature(scanned: dict[Scope, list[entry_files.Listing]]) -> bytes:
     """Every file's name and status as one value, so that a single comparison shows that nothing has changed.
 
-    Marshal's format 2 has no back references, so equal listings give equal bytes.
+    The hash of numbers is the same in every process. Marshal's format 2 has no back references, so equal listings
+    give equal bytes.
     """
     rows = [
-        (scope, below, "/".join(names), statuses)
+        (scope, below, "/".join(names), hash(tuple(statuses)))
         for scope, listings in scanned.items()
         for below, names, statuses in listings
     ]

@@ -9,6 +9,8 @@ from sandbox import POOL
 
 from brain import api
 from brain.code import fingerprint
+from brain.review import doubts
+from brain.store import stamps
 
 CLOSE = """\
 class Pool:
@@ -211,3 +213,24 @@ def test_a_symbol_that_is_edited_out_of_a_candidate_loses_its_anchor(repo):
     assert candidate.entry.anchors
     api.revise(project, candidate.id, replace(candidate.entry, symbols=[]))
     assert api.approve(project, candidate.id).entries[0].anchors == {}
+
+
+def test_a_warning_is_kept_until_the_code_or_the_history_changes(cited, monkeypatch):
+    monkeypatch.setattr(stamps, "_SETTLED_NS", 0)
+
+    def served_twice():
+        first = served(cited)
+        with monkeypatch.context() as warm:
+            warm.delattr(doubts, "about")
+            assert served(cited) == first
+        return first
+
+    assert served_twice() == WITHOUT_WARNING
+    cited.write("src/pool.py", REWRITTEN + OPEN)
+    [rewritten] = served_twice().warnings
+    assert "Pool.close" in rewritten
+    cited.write("src/pool.py", CLOSE.replace("        self.closed = True\n", "") + OPEN)
+    assert served_twice() == WITHOUT_WARNING  # work that is not committed undoes nothing
+    cited.commit_all("Simplify closing")
+    [undone] = served_twice().warnings
+    assert "Simplify closing" in undone

@@ -54,3 +54,15 @@ def test_a_broken_config_is_named_and_left_alone(repo, config, cause, command):
     assert ".brain/config.toml" in said
     assert cause in said
     assert repo.read(".brain/config.toml") == config
+
+
+@pytest.mark.parametrize("damage", [None, "", "[1]", '{"x": 1}', "\0"])
+def test_kept_settings_follow_their_files_and_survive_damage(repo, damage):
+    repo.brain("reindex")
+    for budget in (300, 400, 300):
+        repo.write(".brain/config.toml", f"budget = {budget}\n")
+        assert repo.setting("budget") == (budget, "repo")
+        assert f"budget = {budget}" in repo.read(".git/brain/parsed-settings.json")
+        if damage is not None:
+            repo.write(".git/brain/parsed-settings.json", damage)
+        assert repo.setting("budget") == (budget, "repo")
