@@ -25,7 +25,7 @@ capable engineer who has read today's code and its comments still go wrong, or w
 - Recommend dismissal for: a one-off slip whose fix now reads as plainly right; common programming knowledge; what a
   comment or document beside the code says; a record of a change; what is gone, obsolete or done otherwise today.
 - Judge the lesson that the source holds, not these words. Keep it if a comment gives the rule but not its reason, or if
-  only a detail is outdated and the trap could return. If it is a close call, keep it: what is folded is seldom read.
+  only a detail is outdated and the trap could return.
 Word the rest for someone who is about to change this code and never saw the source. Leave one that already reads well.
 - Title: one plain statement, under 100 characters, of what is true now or what to do. Name the thing, not the change.
 - Body: why, and what goes wrong otherwise, in 1-3 sentences. Tell a fixed bug in the past tense, with what to do now.
