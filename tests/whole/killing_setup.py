@@ -21,7 +21,7 @@ from brain.store import unfinished
 
 # Git's own files, and those of ours whose bytes differ from run to run. The queue is compared by what it holds.
 NOT_COMPARED = (".git/objects/", ".git/index", ".git/brain/snapshots/2", "/brain/projects/")
-CACHES = (".db", ".lock", ".db-journal", "reminder")
+CACHES = (".db", ".lock", ".db-journal", "reminder", "parsed-settings.json")
 
 
 def die_at(step):
