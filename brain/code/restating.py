@@ -139,9 +139,17 @@ class Prose:
 
     def closest(self, claim: Claim) -> Match:
         """The passage that comes closest to stating the claim."""
+        strength, best = self._strongest(claim)
+        return Match(strength, *_excerpt(claim, self._index.passage(best))) if strength >= STATED else Match(strength)
+
+    def states(self, claim: Claim) -> bool:
+        return self._strongest(claim)[0] >= STATED
+
+    def _strongest(self, claim: Claim) -> tuple[float, int]:
+        """The closest passage's strength, and its number."""
         # A change log of many years has a note like any lesson, and is slow to search. Only the commit's own counts.
         if self._is_long_document and claim.written and claim.written.isdisjoint(self._all):
-            return Match()
+            return 0.0, 0
         having = {one: self._index.having(one) for one in sorted(claim.stems)}
         weights = {one: self._rarity(len(numbers)) for one, numbers in having.items()}
         shared: dict[int, float] = defaultdict(float)
@@ -154,10 +162,7 @@ class Prose:
         compared = dict.fromkeys(own[: _CLOSEST * 2] + nearest[:_CLOSEST])
         # Rounded, as a sum's last digits depend on the order of a set.
         scored = [(round(self._strength(claim, weights, number), 6), number) for number in compared]
-        if not scored:
-            return Match()
-        strength, best = max(scored, key=lambda pair: pair[0])
-        return Match(strength, *_excerpt(claim, self._index.passage(best))) if strength >= STATED else Match(strength)
+        return max(scored, key=lambda pair: pair[0], default=(0.0, 0))
 
     @cached_property
     def _index(self) -> _Index:

@@ -90,7 +90,7 @@ class Finder:
                 shared[path] = sum(stem in said for stem in claim.stems)
         likely = [path for path in shared if shared[path] >= _RETOLD]
         likely.sort(key=lambda path: self._tree.size(path) / shared[path] ** 3)  # one is enough, so try a short one
-        return any(self._prose(path).closest(claim).words for path in likely)
+        return any(self._prose(path).states(claim) for path in likely)
 
     def remember(self, commits: dict[str, added.Added]) -> None:
         """Take what commits added from a caller that has read their diffs."""

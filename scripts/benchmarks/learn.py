@@ -11,6 +11,7 @@ import os
 import random
 import re
 import select
+import shutil
 import statistics
 import subprocess
 import sys
@@ -19,6 +20,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 SIZES = (300, 3_000)
 LOOK_EVERY = 0.25  # seconds; measuring the memory of a process holds it up
@@ -96,15 +98,16 @@ def git(folder: Path, *args: str) -> str:
     return subprocess.check_output(["git", *args], cwd=folder, text=True).strip()
 
 
-def resident(pid: int, parents_command: bytes = b"") -> Iterator[int]:
+def resident(pid: int, parents_status: bytes = b"") -> Iterator[int]:
     """The resident bytes of a process and of each of its descendants. A page that several have is split among them."""
     with suppress(OSError):
-        command = Path(f"/proc/{pid}/cmdline").read_bytes()
-        if command != parents_command:  # until it has started its own program, a child has its parent's memory
+        # Until it has started its own program, a child for git has its parent's memory. A fork for `learn` has its own.
+        status = Path(f"/proc/{pid}/statm").read_bytes()
+        if status != parents_status:
             yield 1024 * sum(map(int, re.findall(r"\nPss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())))
         for children in Path(f"/proc/{pid}/task").glob("*/children"):
             for child in children.read_text().split():
-                yield from resident(int(child), command)
+                yield from resident(int(child), status)
 
 
 def bare_start() -> float:
@@ -116,23 +119,37 @@ def bare_start() -> float:
     return statistics.median(once() for _ in range(31))
 
 
-def measure(repo: Path, name: str) -> None:
+class Run(NamedTuple):
+    seconds: float
+    bare: float  # seconds of a bare start, just before and after
+    cpu: float
+    memory: int
+
+
+def first_learn(repo: Path) -> Run:
     env = {"HOME": str(repo.parent), "PATH": os.environ["PATH"]}
     brain = [sys.executable, "-P", "-m", "brain"]
+    shutil.rmtree(repo / ".git" / "brain", ignore_errors=True)
     subprocess.run([*brain, "init"], cwd=repo, env=env, check=True, capture_output=True)
-    bare, peak, start = bare_start(), 0, time.perf_counter()
+    before, peak, start = bare_start(), 0, time.perf_counter()
     process = subprocess.Popen([*brain, "learn"], cwd=repo, env=env, stdout=subprocess.DEVNULL)
     with open(os.pidfd_open(process.pid)) as ended:
         while not select.select([ended], [], [], LOOK_EVERY)[0]:
             peak = max(peak, sum(resident(process.pid)))
     took = time.perf_counter() - start
-    bare = (bare + bare_start()) / 2  # a machine's speed drifts
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit("learn failed")
+    return Run(took, (before + bare_start()) / 2, usage.ru_utime + usage.ru_stime, peak)
+
+
+def measure(repo: Path, name: str, times: int) -> None:
+    runs = [first_learn(repo) for _ in range(times)]
+    took, bare, cpu, _ = map(statistics.median, zip(*runs, strict=True))
+    each = sorted(round(run.seconds / run.bare) for run in runs)
     print(
         f"{name}: {git(repo, 'rev-list', '--count', 'HEAD')} commits, {took:.1f} s, {took / bare:.0f} bare starts"
-        f" of {bare * 1000:.0f} ms, {usage.ru_utime + usage.ru_stime:.1f} s of CPU, {peak / 2**20:.0f} MB in all"
+        f" of {bare * 1000:.0f} ms {each}, {cpu:.1f} s of CPU, {max(run.memory for run in runs) / 2**20:.0f} MB in all"
     )
 
 
@@ -140,14 +157,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", nargs="*")
     parser.add_argument("--latest", type=int, help="keep only this many commits, as a shallow clone does")
+    parser.add_argument("--runs", type=int, default=1, help="report the median times of so many")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as base:
         for number, source in enumerate(options.clones):
             copy(source, Path(base, str(number)), options.latest)
-            measure(Path(base, str(number)), source)
+            measure(Path(base, str(number)), source, options.runs)
         for size in () if options.clones else [options.latest] if options.latest else SIZES:
             make(Path(base, str(size)), size)
-            measure(Path(base, str(size)), "made up")
+            measure(Path(base, str(size)), "made up", options.runs)
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ _SHORTLIST = 10  # commits looked at in one round, for each candidate wanted
 _ROUNDS = 2  # spent looking for lessons that the code does not state
 _SPARE = 2  # commits kept for each candidate wanted, so that the batch can be varied
 _MAX_COMMENTED_FILES = 200  # files read for marked comments; each costs a `git blame`
-_EXAMINED, _MEASURED = 12, 6  # the commits, and the lessons, that one process is given at a time
+_EXAMINED, _MEASURED = 20, 6  # the commits, and the lessons, that one process is given at a time
 
 
 @dataclass

@@ -20,6 +20,7 @@ KINDS: tuple[Kind, ...] = ("gotcha", "decision", "convention")
 NETWORK_SHARE = 0.7  # of a judgement's log-odds; the rest are the linear model's
 # Of the log-odds of a message's worth, the two networks give this share. Of theirs, the judge gives the second.
 _FROM_NETWORKS, _FROM_JUDGE = 0.85, 0.6
+_SECOND_OPINION = -0.9  # the judge's log-odds below which the other network is not asked, as it would seldom matter
 HOPELESS = -1.5  # the linear log-odds below which no network is asked. They are slower, and would seldom disagree.
 # A long message holds a lesson as often as a short one of the same score, but the cut misses it more often. So it
 # loses this much in log-odds for each factor of e by which it is longer than usual, and gains it for being shorter.
@@ -88,7 +89,7 @@ class Judgement:
         """The log-odds of its worth, within bounds."""
         odds = self.linear_odds
         if self._passage and (networks := opinions.worth_of(self._passage)) is not None:
-            if networks >= HOPELESS and self.opinion:
+            if networks >= _SECOND_OPINION and self.opinion:
                 [networks] = blended([self.opinion.worth], [networks], _FROM_JUDGE)
             [odds] = blended([odds], [networks], _FROM_NETWORKS)
         if self.is_whole and self.body:
