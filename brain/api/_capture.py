@@ -12,7 +12,6 @@ from brain.capture.learn.about_code import Unreviewed as Unreviewed, Writer as W
 from brain.capture.learn.search import DEFAULT_LIMIT, Learned as Learned, Progress, Search
 from brain.capture.proposals import Captured as Captured, PassedOver as PassedOver, encoding_warnings
 from brain.capture.prose import markers
-from brain.capture.questions import answers
 from brain.capture.text import candidates as text_candidates, summary
 from brain.capture.transcripts import candidates as transcript_candidates, transcript_files
 from brain.git import commits
@@ -44,6 +43,8 @@ def capture(
 
     `encoding` is the one that the text was read in. Text that was read as `windows-1252` is not safe.
     """
+    from brain.capture.questions import answers  # it loads pydantic, which `learn` needs only later
+
     owner, paths = project.holding(paths)
     places = owner.places
     if text.lstrip("\ufeff \n").startswith("{") and transcript_files.is_transcript(text.split("\n")):

@@ -2,9 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, Literal
-
-from pydantic import BaseModel, StringConstraints, ValidationError
+from typing import Any
 
 from brain.capture import model_program
 from brain.capture.prose.lesson import Lesson
@@ -30,13 +28,6 @@ SOURCE:
 """
 
 
-class _Proposal(BaseModel, defer_build=True):  # most runs ask no model
-    kind: Literal["decision", "gotcha", "convention", "pattern"]
-    title: Annotated[str, StringConstraints(strip_whitespace=True, min_length=3, max_length=200)]
-    body: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)] = ""
-    quote: str
-
-
 @dataclass
 class LanguageModel:
     setting: str
@@ -56,10 +47,14 @@ class LanguageModel:
         """
         if not self.on:
             return ours
+        from brain.capture import model_replies  # it loads pydantic, and most runs ask no model
+
         self.asked = True
         source = redact(source)[:MAX_SOURCE]
         try:
-            proposals = _proposals(model_program.ask(self.setting, PROMPT + source, "lessons", self.timeout))
+            proposals = model_replies.proposals(
+                model_program.ask(self.setting, PROMPT + source, "lessons", self.timeout)
+            )
         except model_program.Failed as failure:
             self.failed = True
             self.warnings.append(f"The model failed, so capture went on without it: {failure}.")
@@ -91,15 +86,6 @@ def _overlap(a: str, b: str) -> bool:
     """Whether `b` contains a sentence of `a`, or is itself part of `a`."""
     a, b = normalise(a), normalise(b)
     return any(part in b for part in re.split(r"[.\n] ", a) if len(part) >= MIN_QUOTE) or b in a
-
-
-def _proposals(listed: list[object]) -> list[_Proposal]:
-    try:
-        return [_Proposal.model_validate(item) for item in listed]
-    except ValidationError as error:
-        first = error.errors()[0]
-        detail = f"{first['loc'][0]}: {first['msg']}" if first["loc"] else "a lesson is not an object"
-        raise model_program.Failed(f"its reply is not valid ({detail})") from None
 
 
 def configured(places: Places, *, wanted: bool) -> LanguageModel:

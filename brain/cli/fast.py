@@ -1,4 +1,4 @@
-"""A small parser for the everyday reads. Importing typer takes longer than they do.
+"""A small parser for the everyday reads and `learn`. Importing typer takes longer than a read does.
 
 Anything unusual (help, a mistake) is left to typer. A test holds the two parsers together.
 """
@@ -52,8 +52,19 @@ COMMANDS: dict[str, tuple[Callable[..., None], str | None, dict[str, type]]] = {
             "--format": str,
         },
     ),
+    "learn": (
+        reads.learn,
+        None,
+        {
+            **dict.fromkeys(("--since", "--number", "--repo", "--forge", "--format"), str),
+            **dict.fromkeys(("--new", "--transcripts", "--pull-requests", "--dry-run", "--explain", "--model"), bool),
+            "--path": list,
+            "--from": list,
+            "--limit": int,
+        },
+    ),
 }
-_PARAMETERS = {"--format": "form", "--list": "list_only"}  # any other has its option's name
+_PARAMETERS = {"--format": "form", "--list": "list_only", "--from": "files"}  # any other has its option's name
 
 
 def parse(argv: list[str]) -> dict[str, Any] | None:

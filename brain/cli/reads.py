@@ -129,3 +129,48 @@ def review(
             project, kind=kind, source=source, dismissed=dismissed, all_branches=all_branches, brief=brief
         )
     output.report(found, form, views.dismissed if dismissed else partial(views.queue, unfold=unfold))
+
+
+def learn(
+    since: str | None = None,
+    new: bool = False,
+    path: list[str] | None = None,
+    limit: int = 30,
+    transcripts: bool = False,
+    pull_requests: bool = False,
+    files: list[str] | None = None,
+    number: str | None = None,
+    repo: str | None = None,
+    forge: str | None = None,
+    dry_run: bool = False,
+    explain: bool = False,
+    model: bool = True,
+    form: str = "text",
+) -> None:
+    from brain.cli import progress
+    from brain.views import capture as views
+
+    if not pull_requests and (files or number or repo or forge):
+        raise UsageError("--from, --number, --repo and --forge need --pull-requests.")
+    if pull_requests and transcripts:
+        raise UsageError("Choose one of --pull-requests and --transcripts.")
+    if pull_requests and new:
+        raise UsageError("--new is for commits. --pull-requests already fetches only what is new.")
+    if pull_requests:
+        source = "pull requests"
+        run = partial(api.learn_pull_requests, files=files or [], repository=repo, forge=forge, number=number)
+    else:
+        source = "transcripts" if transcripts else "commits"
+        run = partial(api.learn, transcripts=transcripts, new=new, use_model=model)
+    try:
+        with progress.bar(f"Reading {source}", then=progress.CHOOSING if source == "commits" else "") as advance:
+            project = api.open_project()
+            result = run(project, since=since, paths=path or [], limit=limit, dry_run=dry_run, progress=advance)
+    except KeyboardInterrupt:
+        output.warn("Stopped." + ("" if transcripts or files else " Running it again goes on from here."))
+        raise
+    output.report(result, form, partial(views.learned, explain=explain))
+    if result.stopped:
+        output.warn(result.stopped, "What was fetched is kept, and the next run goes on from there.")
+        sys.stdout.flush()
+        sys.exit(1)

@@ -126,7 +126,8 @@ class Run(NamedTuple):
     memory: int
 
 
-def first_learn(repo: Path) -> Run:
+def first_learn(repo: Path, *, watched: bool = False) -> Run:
+    """Its memory is known only if it is `watched`, which slows it down."""
     env = {"HOME": str(repo.parent), "PATH": os.environ["PATH"]}
     brain = [sys.executable, "-P", "-m", "brain"]
     shutil.rmtree(repo / ".git" / "brain", ignore_errors=True)
@@ -134,7 +135,7 @@ def first_learn(repo: Path) -> Run:
     before, peak, start = bare_start(), 0, time.perf_counter()
     process = subprocess.Popen([*brain, "learn"], cwd=repo, env=env, stdout=subprocess.DEVNULL)
     with open(os.pidfd_open(process.pid)) as ended:
-        while not select.select([ended], [], [], LOOK_EVERY)[0]:
+        while not select.select([ended], [], [], LOOK_EVERY if watched else None)[0]:
             peak = max(peak, sum(resident(process.pid)))
     took = time.perf_counter() - start
     _, status, usage = os.wait4(process.pid, 0)
@@ -146,10 +147,11 @@ def first_learn(repo: Path) -> Run:
 def measure(repo: Path, name: str, times: int) -> None:
     runs = [first_learn(repo) for _ in range(times)]
     took, bare, cpu, _ = map(statistics.median, zip(*runs, strict=True))
+    memory = first_learn(repo, watched=True).memory
     each = sorted(round(run.seconds / run.bare) for run in runs)
     print(
         f"{name}: {git(repo, 'rev-list', '--count', 'HEAD')} commits, {took:.1f} s, {took / bare:.0f} bare starts"
-        f" of {bare * 1000:.0f} ms {each}, {cpu:.1f} s of CPU, {max(run.memory for run in runs) / 2**20:.0f} MB in all"
+        f" of {bare * 1000:.0f} ms {each}, {cpu:.1f} s of CPU, {memory / 2**20:.0f} MB in all"
     )
 
 

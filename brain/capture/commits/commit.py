@@ -28,7 +28,7 @@ from brain.model.secrets import redact
 from brain.model.text import normalise, printable
 from brain.store.places import FOLDER
 
-if TYPE_CHECKING:  # it loads pydantic, of which learn's second process has no need
+if TYPE_CHECKING:
     from brain.capture.language_model import LanguageModel
 
 

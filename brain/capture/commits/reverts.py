@@ -112,9 +112,9 @@ def recognise(subject: str, body: str) -> Revert | None:
     rest = _announced(subject)
     if rest is None:  # a squashed pull request lists its commits, whose reverts undo only each other
         body = re.split(r"(?m)^\* ", body, maxsplit=1)[0]
-    paragraphs = [" ".join(paragraph.split()) for paragraph in body.split("\n\n")]
-    if rest is None and not _has_verb(" ".join(paragraphs)):
+    if rest is None and not (_STEM.search(body.lower()) and _has_verb(" ".join(body.split()))):
         return None
+    paragraphs = [" ".join(paragraph.split()) for paragraph in body.split("\n\n")]
     declared = [found for text in paragraphs if _has_verb(text) for found in _DECLARES.finditer(text)]
     if rest is None and not declared:
         return None

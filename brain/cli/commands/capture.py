@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from brain import api
-from brain.cli import output, progress
+from brain.cli import output, reads
 from brain.cli.options import AsKind, DryRun, Forbid, ForbidCommand, Form, Paths, Requires, Symbols
 from brain.hosts.table import WITH_TRANSCRIPTS
 from brain.model.encoding import Decoded, read
@@ -74,29 +74,9 @@ def learn(
 
     They wait for you in `brain review`. Run it again afterwards for more.
     """
-    if not pull_requests and (files or number or repo or forge):
-        raise api.UsageError("--from, --number, --repo and --forge need --pull-requests.")
-    if pull_requests and transcripts:
-        raise api.UsageError("Choose one of --pull-requests and --transcripts.")
-    if pull_requests and new:
-        raise api.UsageError("--new is for commits. --pull-requests already fetches only what is new.")
-    if pull_requests:
-        source = "pull requests"
-        run = partial(api.learn_pull_requests, files=files or [], repository=repo, forge=forge, number=number)
-    else:
-        source = "transcripts" if transcripts else "commits"
-        run = partial(api.learn, transcripts=transcripts, new=new, use_model=model)
-    try:
-        with progress.bar(f"Reading {source}", then=progress.CHOOSING if source == "commits" else "") as advance:
-            project = api.open_project()
-            result = run(project, since=since, paths=path or [], limit=limit, dry_run=dry_run, progress=advance)
-    except KeyboardInterrupt:
-        output.warn("Stopped." + ("" if transcripts or files else " Running it again goes on from here."))
-        raise
-    output.report(result, form, partial(views.learned, explain=explain))
-    if result.stopped:
-        output.warn(result.stopped, "What was fetched is kept, and the next run goes on from there.")
-        raise typer.Exit(1)
+    reads.learn(
+        since, new, path, limit, transcripts, pull_requests, files, number, repo, forge, dry_run, explain, model, form
+    )
 
 
 def _stdin() -> Decoded:
