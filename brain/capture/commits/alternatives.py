@@ -24,10 +24,9 @@ _LEAST_DETAIL = 2  # particular words in a reason
 _SAME_WORDS = 90  # likeness out of 100, from which a sentence is part of an alternative's
 _LEAST_LEFT = 40  # characters that an ordinary lesson needs of its own
 
-_ANY = re.compile(
-    r"reject|ruled|alternativ|consider|tried|attempt|experiment|could|option|approach|thought|another"
-    r"|evaluated|prototyped|looked|decided|why\s+not"
-)
+# A message without any of these names no alternative.
+_CUES = """reject ruled alternativ consider tried attempt experiment could option approach thought another evaluated
+prototyped looked decided""".split()
 _LABEL = r"(?:rejected(?:[ -](?:alternative|approach|option))?|ruled[ -]out|alternatives?[ -]considered)"
 _TRAILER = re.compile(rf"(?:[-*+] )?\**{_LABEL}\**:\**[ \t]+(\S.*)", re.IGNORECASE)
 _ANY_TRAILER = re.compile(r"[A-Z][\w-]+: ")
@@ -86,7 +85,8 @@ _NO_VERDICT = re.compile(
 
 def find(subject: str, body: str) -> list[RuledOut]:
     """Each alternative that the body names and gives a reason against."""
-    if not _ANY.search(body.lower()):
+    lower = body.lower()
+    if not (any(cue in lower for cue in _CUES) or re.search(r"why\s+not", lower)):
         return []
     trailers, rest = _trailers(body)
     found = [_lesson(subject, *_parted(text), text, marked=True) for text in trailers[:_MOST]]

@@ -80,7 +80,8 @@ def pack(texts: list[str], chances: list[float], room: int) -> list[Piece]:
         for text, v in zip(texts, value, strict=True)
     ]
     # "This was agreed in" led to a link on a line of its own.
-    value = [0.0 if _LOST_ITS_END.search(text) and v < max(value) else v for text, v in zip(texts, value, strict=True)]
+    lost = [_LOST_ITS_END.search(text[-10:]) for text in texts]
+    value = [0.0 if is_lost and v < max(value) else v for is_lost, v in zip(lost, value, strict=True)]
     floor = max(value) * _BESIDE_THE_POINT
     # For each amount of room used, the best total value so far and the pieces that give it.
     packings: dict[int, tuple[float, list[Piece]]] = {0: (0.0, [])}
@@ -142,5 +143,5 @@ def capitalised(text: str) -> str:
 
 def _closed(sentence: str) -> str:
     """End a sentence with a full stop. List items lack one, and what a final colon announced has been left out."""
-    ends = re.search(r"[.!?…][)\"*]*$", sentence) or not sentence[-1].isascii()
+    ends = sentence.rstrip(')"*').endswith((".", "!", "?", "…")) or not sentence[-1].isascii()
     return sentence if ends else sentence.rstrip(":;,") + "."

@@ -20,7 +20,7 @@ _FOREIGN = (
 )
 VERB = rf"(?:revert(?:s|ed|ing)?|back(?:s|ed|ing)?[ -]?out|{_UNDO}|{_FOREIGN})"
 _STEMS = ("revert", "revier", "back", "undo", "undid", "deshac", "desfaz", "annul", "cofn", "terug")
-_STEM = re.compile("|".join([*_STEMS, "кат", "отмена"]))
+_EACH_STEM = [re.compile(stem) for stem in (*_STEMS, "кат", "отмена")]  # one pattern for them all is slower
 _VERB = re.compile(f"{VERB} ")
 _VERB_LENGTH = 16  # characters at most
 _PART = r"(?:partial(?:ly)?|partly|mostly|largely|semi)"
@@ -111,8 +111,8 @@ def recognise(subject: str, body: str) -> Revert | None:
         return None
     rest = _announced(subject)
     if rest is None:  # a squashed pull request lists its commits, whose reverts undo only each other
-        body = re.split(r"(?m)^\* ", body, maxsplit=1)[0]
-    if rest is None and not (_STEM.search(body.lower()) and _has_verb(" ".join(body.split()))):
+        body = f"\n{body}".partition("\n* ")[0][1:]
+    if rest is None and not _has_verb(" ".join(body.split())):
         return None
     paragraphs = [" ".join(paragraph.split()) for paragraph in body.split("\n\n")]
     declared = [found for text in paragraphs if _has_verb(text) for found in _DECLARES.finditer(text)]
@@ -148,7 +148,7 @@ def mentions(text: str) -> bool:
 def _has_verb(text: str) -> bool:
     """A quick test before `_DECLARES`."""
     lower = text.lower()
-    stems = (found.start() for found in _STEM.finditer(lower))
+    stems = (found.start() for stem in _EACH_STEM for found in stem.finditer(lower))
     return any(_VERB.search(lower, max(0, at - _VERB_LENGTH), at + _VERB_LENGTH) for at in stems)
 
 

@@ -22,6 +22,8 @@ class Part(NamedTuple):
 
 def parts(body: str) -> list[Part]:
     """None, unless there are several."""
+    if "\n* " not in body:
+        return []
     pieces = re.split(r"(?m)(?:\A\n*|\n\n)\* (.+)(?=\n\n|\n?\Z)", body)
     return list(map(Part, pieces[1::2], pieces[2::2]))[:_MOST] if len(pieces) > 3 else []
 

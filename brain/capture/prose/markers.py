@@ -18,7 +18,6 @@ KINDS: dict[str, Kind] = {
 MARKER = re.compile(
     rf"\s*(?:[-*+]\s+|\d+[.)]\s+)?[*_]{{0,2}}({'|'.join(KINDS)})(?:\*\*|__)? ?[:：](?!:)(?:\*\*|__)?\s*(.*)", re.I
 )
-_ANY_MARKER = re.compile(rf"(?:{'|'.join(KINDS)})[*_ ]*[:：]")  # a quick test, for text in lower case
 
 _FULL_LINE = 45  # characters
 _MAX_BLOCK = 60  # lines
@@ -42,7 +41,7 @@ def find(text: str, *, every: bool = False) -> list[Marked]:
     Unless `every` one is wanted, so are a template's comments and placeholders, and a line that only wrapping has
     made start like a marker.
     """
-    if not _ANY_MARKER.search(text.casefold()):
+    if not _may_have_marker(text.casefold()):
         return []
     if not every:
         text = _COMMENT_ON_ITS_OWN.sub(lambda comment: "\n" * comment[0].count("\n"), text)
@@ -62,6 +61,10 @@ def find(text: str, *, every: bool = False) -> list[Marked]:
             block = _block(lines[number + 1 + len(further) :]) if said.endswith((":", "：")) else ""
             found.append(Marked(marker[1], KINDS[marker[1].lower()], said, number, block))
     return found
+
+
+def _may_have_marker(folded: str) -> bool:
+    return any(word in folded and re.search(rf"{word}[*_ ]*[:：]", folded) for word in KINDS)
 
 
 def _block(lines: list[str]) -> str:

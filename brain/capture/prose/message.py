@@ -29,6 +29,7 @@ _TRAILER = re.compile(
 _SET_ASIDE = re.compile(
     rf"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1[ \t]*$|\Z)|{HTML_COMMENT}|<details>(?>.*?(?=</?details>))</details>"
 )
+_LINK = re.compile(r"\[([^\[\]]+)\]\(https?://[^)\s]{1,2000}+\)")  # of which only the words are kept
 # A line that is a checkbox, a table row, a shell command, a rule, a bare link, a picture or an HTML tag.
 _NOT_PROSE = re.compile(
     r"\s*(?:[-*+]\s+\[[ xX]\]|\||\$ |[-=_*~]{3,}\s*$|(?:[-*] )?<?https?://\S+\s*$|\[\^?\w+\]:? ?http|!\["
@@ -122,7 +123,8 @@ def _with_full_stops(lines: list[str]) -> list[str]:
 
 def prose(body: str) -> list[Sentence]:
     """The sentences of a body, each with its paragraph and heading. Whatever is not prose is left out."""
-    body = _SET_ASIDE.sub("", body)
+    if any(opening in body for opening in ("```", "~~~", "<!--", "<details>")):
+        body = _SET_ASIDE.sub("", body)
     found: list[Sentence] = []
     heading = ""
     block: list[str] = []
@@ -137,7 +139,8 @@ def prose(body: str) -> list[Sentence]:
         if not _ROUTINE_SECTION.match(heading) and (not set_off or _reads_as_prose(lines)):
             number = found[-1].paragraph + 1 if found else 0
             text = " ".join(unwrap(_with_full_stops(lines)).split())
-            text = re.sub(r"\[([^\[\]]+)\]\(https?://[^)\s]{1,2000}+\)", r"\1", text)  # a link keeps only its words
+            if "](" in text:
+                text = _LINK.sub(r"\1", text)
             found.extend(Sentence(said, number, listed, heading) for said in sentences(text) if WORD.search(said))
         block.clear()
 

@@ -62,7 +62,8 @@ def _statements(body: str) -> list[Sentence]:
     if any(opening in body for opening in ("\n```", "\n\n  ", "\n\n\t")):
         body = _QUOTED_LINE.sub(_inline, body)
     # A short line that ends in a colon would pass for a heading.
-    body = _LEAD_IN.sub(lambda line: line[1] if _NEEDS_MORE.search(line[1]) else line[0], body)
+    if ":\n" in f"{body}\n":
+        body = _LEAD_IN.sub(lambda line: line[1] if _NEEDS_MORE.search(line[1]) else line[0], body)
     if re.search(r"\. \w\.", body):  # this is far quicker to find
         body = _SPACED_ABBREVIATION.sub(r"\1.\2.", body)
     if not body.isascii():

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 
 from brain.capture.commits.scoring.glosses import glossed
 from brain.capture.prose.message import Sentence
@@ -55,6 +55,7 @@ _FAMILIES = {
     "refactor move moved changelog readme release upgrade introduce introduces implement implements unused",
 }
 _FAMILY_OF = {word: f"~{family}" for family, words in _FAMILIES.items() for word in words.split()}
+_IS_FAMILY = frozenset(_FAMILY_OF.values()).__contains__
 
 
 @lru_cache(maxsize=15_000)
@@ -102,10 +103,10 @@ class Read:
 def _in_tokens(text: str, gloss: bool) -> tuple[frozenset[str], Counter[str], tuple[str, ...]]:
     text = text.replace("’", "'")
     shapes = list(map(_shape, _TOKEN.findall(glossed(text) if gloss else text)))
-    words = tuple(word for word, _ in shapes)
-    pairs = [f"{a} {b}" for a, b in zip(["^", *words], words, strict=False)]
-    general = [general for _, general in shapes if general]
-    return frozenset([*words, *pairs, *general]), Counter([g for g in general if g[0] == "~"]), words
+    words, general = zip(*shapes, strict=True) if shapes else ((), ())
+    pairs = map(" ".join, pairwise(("^", *words)))
+    families = Counter(list(filter(_IS_FAMILY, general)))
+    return frozenset(chain(words, pairs, filter(None, general))), families, words
 
 
 def _bag(grams: set[str] | frozenset[str], power: float) -> Features:
