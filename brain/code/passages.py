@@ -15,6 +15,7 @@ _DOCUMENT = re.compile(
     r"|(?:^|/)(?:README|CHANGES|CHANGELOG|NEWS|HISTORY|HACKING|NOTES|\d*-?RELEASE-?NOTES)$",
     re.IGNORECASE,
 )
+CHANGE_LOG = re.compile(r"change(?:s|log)|news|history|release-?notes", re.IGNORECASE)
 # A comment on a line of its own. `#include`, `#[derive]`, `*pointer` and `--flag` are not.
 _LINE_COMMENT = re.compile(r"(?://[/!]?|#+[:']?(?=\s|$)|--(?=\s|$)|;;+|%+(?=\s)|dnl\b|REM\b)(.*)")
 _BLOCKS = {"/*": "*/", '"""': '"""', "'''": "'''", "<!--": "-->", "{-": "-}", "(*": "*)", "<#": "#>", "=begin": "=end"}
@@ -46,6 +47,10 @@ class Passage(NamedTuple):
 
 def is_document(path: str) -> bool:
     return bool(_DOCUMENT.search(path))
+
+
+def is_change_log(path: str) -> bool:
+    return bool(CHANGE_LOG.match(path, path.rfind("/") + 1)) and is_document(path)
 
 
 def of(path: str, text: str) -> list[Passage]:

@@ -30,7 +30,7 @@ _OWN, _DOCUMENT, _OTHER = 0.85, 1.05, 1.4
 
 _CLOSEST = 3  # passages of one file that are compared closely, besides those that the commit wrote
 _COMMON = 100  # a stem that more passages have does not help to find the closest
-_LONG = 100_000  # characters of a document
+_LONG, _LONG_CHANGE_LOG = 100_000, 5_000  # characters of a document
 _MAX_CLAIM = 1500  # characters read of a lesson
 _SHOWN = 200  # characters
 # Words that any account of a change has.
@@ -127,7 +127,8 @@ class Prose:
     def __init__(self, path: str, text: str) -> None:
         self._path = path
         self._is_document = passages.is_document(path)
-        self._is_long_document = self._is_document and len(text) > _LONG
+        long = _LONG_CHANGE_LOG if passages.is_change_log(path) else _LONG
+        self._is_long_document = self._is_document and len(text) > long
         self._source = b""
         if self._is_long_document:  # it is seldom searched
             self._source = text.encode()
@@ -147,7 +148,7 @@ class Prose:
 
     def _strongest(self, claim: Claim) -> tuple[float, int]:
         """The closest passage's strength, and its number."""
-        # A change log of many years has a note like any lesson, and is slow to search. Only the commit's own counts.
+        # A change log of many releases has a note like any lesson, and is slow to search. Only the commit's own counts.
         if self._is_long_document and claim.written and claim.written.isdisjoint(self._all):
             return 0.0, 0
         having = {one: self._index.having(one) for one in sorted(claim.stems)}

@@ -35,7 +35,6 @@ _NOT_READ = re.compile(
     rf"^{re.escape(FOLDER)}/|(?:^|/)(?:vendor|node_modules|__snapshots__|testdata|fixtures)/"
     r"|(?:\.lockb?|-lock\.yaml|\.sum|\.snap|\.min\.js|\.map|\.jsonl?|\.svg|\.csv|\.po)$"
 )
-_CHANGE_LOG = re.compile(r"change(?:s|log)|news|history|release-?notes", re.IGNORECASE)
 _GUIDES = ("README.md", "README.rst", "CONTRIBUTING.md", "CONTRIBUTING.rst", "AGENTS.md", "CLAUDE.md")
 
 
@@ -138,6 +137,8 @@ class Finder:
         if not candidate.traits.quotes_a_commit and candidate.origin != "file":
             named += [guide for guide in _GUIDES if guide in self._tree.tracked]
         files = {now for path in named for now in self._tree.today(path)}
+        if any(map(self._tree.was_a_note, named)):
+            files.update(self._tree.change_logs_for(named))
         if candidate.origin == "file":
             return files - {source.get("file") for source in (candidate.entry.source, *candidate.evidence)}
         return files
@@ -160,6 +161,10 @@ def _claim(store: Statements, candidate: Candidate) -> Claim:
     entry = candidate.entry
     written = store.lines_of(candidate.commits[:_MAX_COMMITS])
     return Claim.of(entry.title, entry.body, written, ruled_out=entry.state == "rejected")
+
+
+def _is_beside_or_below(path: str, file: str) -> bool:
+    return path.startswith(file[: file.rfind("/") + 1])
 
 
 class _Tree:
@@ -194,7 +199,7 @@ class _Tree:
     @cached_property
     def _change_logs(self) -> list[str]:
         """The largest first: where there is one for each version, those hold the most notes."""
-        names = (name for name in self._by_name if _CHANGE_LOG.match(name) and passages.is_document(name))
+        names = filter(passages.is_change_log, self._by_name)
         paths = (path for name in names for path in self._by_name[name] if not _NOT_READ.search(path))
         return sorted(paths, key=lambda path: (-self.size(path), path))
 
@@ -217,10 +222,20 @@ class _Tree:
             return [path]
         if os.path.isdir(self._repo.path(path)) and (inside := self._by_folder.get(path.rstrip("/"))):
             return inside if len(inside) <= _SMALL_FOLDER else []
-        if _CHANGE_LOG.search(path) and passages.is_document(path):  # a release has gathered this note with others
-            return self._change_logs[:_MAX_CHANGE_LOGS]
+        if self.was_a_note(path):
+            return []
         namesakes = self._by_name.get(posixpath.basename(path), [])
         return namesakes if len(namesakes) == 1 else []
+
+    def was_a_note(self, path: str) -> bool:
+        """Whether it was a note on one change, which a release has since gathered into a change log."""
+        return path not in self.tracked and bool(passages.CHANGE_LOG.search(path)) and passages.is_document(path)
+
+    def change_logs_for(self, paths: list[str]) -> list[str]:
+        """Those in the folders above the paths, as each package of a monorepo has its own. Failing that, any."""
+        above = [log for log in self._change_logs if any(_is_beside_or_below(path, log) for path in paths)]
+        is_a_package = any("/" in log for log in above)  # or the one at the top may only point to others
+        return (above if is_a_package else self._change_logs)[:_MAX_CHANGE_LOGS]
 
     def stamp(self, path: str) -> str:
         if path not in self._stamps:

@@ -8,7 +8,7 @@ from brain.git.added import Added
 from brain.store.cache import Cache
 from brain.store.places import Places
 
-_VERSION = 1  # raise it when `code.passages` or `code.restating` changes
+_VERSION = 2  # raise it when `code.passages` or `code.restating` changes
 _SCHEMA = """
 CREATE TABLE commits (hash TEXT PRIMARY KEY, files TEXT, lines TEXT);
 CREATE TABLE readings (

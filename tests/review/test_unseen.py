@@ -73,6 +73,25 @@ def test_a_note_is_followed_into_the_change_log(repo):
     assert found["stated"]["file"] == "CHANGELOG.md"
 
 
+def test_a_note_is_followed_into_its_own_packages_change_log(repo):
+    others = {f"packages/p{n}/CHANGELOG.md": "# 1.0\n\n- Another fix.\n" * 50 for n in range(12)}
+    repo.commit(FORK, {"packages/db/pool.py": CODE, ".changeset/7.md": f"{COMMENT}\n"})
+    repo.git("rm", "-q", ".changeset/7.md")
+    repo.commit("Release", {"packages/db/CHANGELOG.md": f"# 1.0\n\n- {COMMENT}\n"} | others)
+    [found] = repo.json("learn")["candidates"]
+    assert found["stated"]["file"] == "packages/db/CHANGELOG.md"
+
+
+def test_a_long_change_log_counts_only_while_it_has_a_line_of_the_commit(repo):
+    older = "".join(f"- Mend widget number {n}.\n" for n in range(300))
+    repo.commit("Start a log", {"CHANGELOG.md": older})
+    repo.commit(FORK, {"pool.py": CODE, "CHANGELOG.md": f"- Close the pool first, as 7 asked.\n{older}"})
+    repo.commit("Release", {"CHANGELOG.md": f"- {COMMENT}\n{older}"})
+    assert [one["stated"] for one in repo.json("learn")["candidates"]] == [None]
+    repo.commit("Shorten the log", {"CHANGELOG.md": f"- {COMMENT}\n"})
+    assert [one["stated"]["file"] for one in repo.queue()] == ["CHANGELOG.md"]
+
+
 def test_a_rule_is_not_stated_by_its_own_file(repo):
     repo.commit("Rules", {"AGENTS.md": "- Never log whole request bodies, because they hold passwords.\n"})
     repo.brain("import")
