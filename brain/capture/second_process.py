@@ -12,7 +12,7 @@ import signal
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 Tool = TypeVar("Tool")
 
-_BACKLOG = 2  # items that are kept waiting for the second process, so that it does not run out
+_BACKLOG = 3  # items that are kept waiting for the second process, so that it does not run out
 # Seconds for which a busy thread may keep Python from the one that feeds the second process. The default is 0.005.
 _SWITCH_INTERVAL = 0.0005
 _NEW_OBJECTS = 50_000  # between two searches for garbage, as on the command line
@@ -36,8 +36,16 @@ def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
         yield batch
 
 
+def shrinking_batches(items: Sequence[Item], least: int) -> Iterator[Sequence[Item]]:
+    """Long ones first, as each has a fixed cost, and short ones last, so that both processes end together."""
+    while items:
+        size = max(least, len(items) // 5)
+        yield items[:size]
+        items = items[size:]
+
+
 @dataclass
-class _Task(Generic[Answer]):
+class Task(Generic[Answer]):
     """Work that the second process was asked to do."""
 
     asked: Future[Answer]
@@ -46,6 +54,10 @@ class _Task(Generic[Answer]):
     @property
     def is_waiting(self) -> bool:
         return not self.asked.running() and not self.asked.done()
+
+    @property
+    def is_done(self) -> bool:
+        return self.asked.done()
 
     def take_back(self) -> None:
         """Do it here, unless the second process has begun it."""
@@ -144,6 +156,13 @@ class SecondProcess:
         """Hand over some work, and return a function that waits for its answer."""
         return self._promised(work, work)
 
+    def meanwhile(self, work: Callable[[], Answer]) -> Task[Answer]:
+        """Like `later`, for a caller that has other work until it is done. Without a second process it is done now."""
+        task = Task(self._ask(work) if self._process else Future(), work)
+        if not self._process:
+            task.take_back()
+        return task
+
     def map(self, work: Callable[[Item], Answer], items: Iterable[Item]) -> Iterator[Answer]:
         """The answer for each item, in order. Some items may be worked on before their answers are asked for."""
         return self._divided(work, work, items)
@@ -154,7 +173,7 @@ class SecondProcess:
         return Shared(make(), self)
 
     def _promised(self, here: Callable[[], Answer], there: Callable[[], Answer]) -> Callable[[], Answer]:
-        return _Task(self._ask(there), here).answer if self._process else here
+        return Task(self._ask(there), here).answer if self._process else here
 
     def _divided(
         self, here: Callable[[Item], Answer], there: Callable[[Item], Answer], items: Iterable[Item]
@@ -163,18 +182,18 @@ class SecondProcess:
         if not self._process:
             yield from map(here, items)
             return
-        tasks: deque[_Task[Answer]] = deque()
+        tasks: deque[Task[Answer]] = deque()
         try:
             for item in items:
-                tasks.append(_Task(self._ask(partial(there, item)), partial(here, item)))
+                tasks.append(Task(self._ask(partial(there, item)), partial(here, item)))
                 waiting = [task for task in tasks if task.is_waiting]
                 if len(waiting) > _BACKLOG:
                     waiting[0].take_back()
-                while tasks and tasks[0].asked.done():
+                while tasks and tasks[0].is_done:
                     yield tasks.popleft().answer()
             while tasks:
                 for task in tasks:
-                    if not tasks[0].asked.done():
+                    if not tasks[0].is_done:
                         task.take_back()
                 yield tasks.popleft().answer()
         finally:  # the caller may not want all the answers

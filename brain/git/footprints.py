@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from brain.git.repo import Repo
@@ -33,22 +34,27 @@ def subjects(repo: Repo, tip: str, most: int = -1) -> Iterator[tuple[str, str]]:
             yield hash_, subject
 
 
+def ancestors(repo: Repo, tip: str) -> Iterator[str]:
+    """The hashes alone, which git finds in half the time."""
+    with stream(repo, "rev-list", tip, "--") as out:
+        yield from (row.decode().strip() for row in out)
+
+
 def touching(repo: Repo, tip: str, paths: Sequence[str], most: int) -> list[str]:
     """The latest commits, from `tip` back, that changed any of the paths."""
     return (repo.ask("rev-list", "--no-merges", f"--max-count={most}", tip, "--", *paths) or "").split()
 
 
-def edits(repo: Repo, hashes: Iterable[str]) -> dict[str, list[Edit]]:
-    """Each commit's files, without reading any of them. Merges and commits without parents have none."""
-    found = defaultdict(list)
+def edits(repo: Repo, hashes: Iterable[str], most: int) -> dict[str, list[Edit]]:
+    """The files of each commit that has `most` or fewer. None is read. Merges and commits without parents have none."""
     shape = ("--format=%H", "--raw", "--no-abbrev", "--no-renames", "--min-parents=1", "--no-merges")
-    commit = ""
-    for row in _log(repo, hashes, shape):
-        if row.startswith(":"):
-            about, _, path = row.partition("\t")
-            found[commit].append(Edit(path, *about.split()[2:4]))
-        elif row:
-            commit = row
+    found = {}
+    for is_file, group in groupby(filter(None, _log(repo, hashes, shape)), key=lambda row: row[0] == ":"):
+        rows = list(group)
+        if not is_file:
+            commit = rows[-1]
+        elif len(rows) <= most:
+            found[commit] = [Edit(row.partition("\t")[2], *row.split(" ", 4)[2:4]) for row in rows]
     return found
 
 

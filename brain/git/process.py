@@ -103,9 +103,12 @@ def output_within(folder: Path, args: Iterable[str], seconds: float | None) -> t
         return (late.stdout or b"").decode(errors="replace"), False
 
 
-def start_of_output(folder: Path, args: Iterable[str], most: int) -> bytes:
-    """The first `most` bytes of a command's output. Git is stopped once it has written them."""
-    return b"".join(_pieces(folder, args, most))
+def start_of_output(folder: Path, args: Iterable[str], most: int, *, index: Path | None = None) -> bytes:
+    """The first `most` bytes of a command's output. Git is stopped once it has written them.
+
+    `index` is a file that git is to take for its index.
+    """
+    return b"".join(_pieces(folder, args, most, index))
 
 
 def records(folder: Path, args: Iterable[str], most: int) -> Iterator[bytes]:
@@ -117,12 +120,12 @@ def records(folder: Path, args: Iterable[str], most: int) -> Iterator[bytes]:
     yield rest
 
 
-def _pieces(folder: Path, args: Iterable[str], most: int) -> Iterator[bytes]:
+def _pieces(folder: Path, args: Iterable[str], most: int, index: Path | None = None) -> Iterator[bytes]:
     import subprocess
 
     argv = command(args)
     null = subprocess.DEVNULL
-    variables = environment() | OUR_VARIABLES
+    variables = environment() | OUR_VARIABLES | ({"GIT_INDEX_FILE": str(index)} if index else {})
     with subprocess.Popen(argv, cwd=folder, env=variables, stdin=null, stdout=subprocess.PIPE, stderr=null) as process:
         try:
             while most and process.stdout and (piece := os.read(process.stdout.fileno(), min(most, _PIECE))):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from brain.git import absent
 from brain.git.process import start_of_output
 from brain.git.repo import Repo
 
@@ -29,7 +30,7 @@ def files_of(repo: Repo, commit: str, *, deleted: bool = False) -> dict[str, str
     """
     if not re.fullmatch(r"[0-9a-fA-F]{7,64}", commit):
         return {}
-    out = start_of_output(repo.root, [*_DIFF, "--name-status", "-z", commit, "--"], _MAX_OUTPUT)
+    out = _diff(repo, "--name-status", "-z", commit, "--")
     fields = iter(out.decode(errors="replace").split("\0"))
     found = {}
     for status in fields:
@@ -42,8 +43,7 @@ def files_of(repo: Repo, commit: str, *, deleted: bool = False) -> dict[str, str
 
 def of(repo: Repo, commit: str, path: str, old_path: str) -> Versions:
     """Both versions of one of `files_of`. They are empty for a file that is binary or too large."""
-    command = [*_DIFF, "--patch", "--unified=1000000", commit, "--", path, old_path]
-    out = start_of_output(repo.root, command, _MAX_OUTPUT)
+    out = _diff(repo, "--patch", "--unified=1000000", commit, "--", path, old_path)
     found = Versions([], [], [])
     if len(out) == _MAX_OUTPUT:
         return found
@@ -59,6 +59,13 @@ def of(repo: Repo, commit: str, path: str, old_path: str) -> Versions:
         if row[:1] != b"-":
             found.after.append(row[1:])
     return found
+
+
+def _diff(repo: Repo, *args: str) -> bytes:
+    # In a large repository, half of git's time goes on reading its index. It needs that only for the attributes that
+    # a sparse checkout has left off the disk.
+    index = None if absent.is_sparse(repo) else repo.git_dir / "no-such-index"
+    return start_of_output(repo.root, [*_DIFF, *args], _MAX_OUTPUT, index=index)
 
 
 def _rows(patch: bytes) -> Iterator[bytes]:

@@ -57,6 +57,8 @@ _TECHNICAL_TERM = r"(?i)(?:argon|sha|base|utf|pbkdf|oauth|aes|hs|rs|uint|int|bla
 
 def redact(text: str) -> str:
     """Replace each credential with a placeholder. Prose about passwords and tokens is left alone."""
+    if len(text) < 15 and text.isidentifier():  # such as the name of a field
+        return text
     # These patterns are slow, so each is tried only where a quick test has found that it could match.
     may_have_key = "-----BEGIN " in text  # a private key is the one format with spaces in it
     text = _formats().sub(REDACTED, text) if may_have_key else _LONG_WORD.sub(_without_formats, text)

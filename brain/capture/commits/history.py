@@ -12,7 +12,7 @@ from brain.capture.commits import comments, commit, scan, undoing, unseen
 from brain.capture.commits.commit_paths import is_incidental
 from brain.capture.commits.moved_files import MovedFiles
 from brain.capture.commits.standing import Dropped, Examiner, Standing, Stated
-from brain.capture.second_process import SecondProcess, Shared, batches
+from brain.capture.second_process import SecondProcess, Shared, batches, shrinking_batches
 from brain.git import commits, diffs
 from brain.git.commits import Commit
 from brain.git.repo import Repo
@@ -28,7 +28,7 @@ _SHORTLIST = 10  # commits looked at in one round, for each candidate wanted
 _ROUNDS = 2  # spent looking for lessons that the code does not state
 _SPARE = 2  # commits kept for each candidate wanted, so that the batch can be varied
 _MAX_COMMENTED_FILES = 200  # files read for marked comments; each costs a `git blame`
-_EXAMINED, _MEASURED = 20, 6  # the commits, and the lessons, that one process is given at a time
+_EXAMINED, _MEASURED = 8, 4  # the fewest commits, and the lessons, that one process is given at a time
 
 
 @dataclass
@@ -64,6 +64,9 @@ class Chooser:
 
     def __init__(self, places: Places, hashes: Sequence[str], paths: Sequence[str], second: SecondProcess) -> None:
         self.dropped: list[Dropped] = []
+        self.changes: dict[
+            str, list[diffs.FileChange]
+        ] = {}  # `Standing.changes`, by the quote of each lesson in a batch
         self._places = places
         self._hashes = hashes  # newest first
         self._place = {hash_: number for number, hash_ in enumerate(hashes)}
@@ -113,9 +116,10 @@ class Chooser:
         """Add these commits' lessons to a round, other than those that later commits undid, which go to `dropped`."""
         # Commits on the same files go together, in order. Then one process reads the words of those files, once, and
         # git reads the diffs more quickly, as it stores one version of a file by the next.
-        read = commits.read(self._places.repo, sorted(hashes, key=self._place.__getitem__))
+        halves = batches(sorted(hashes, key=self._place.__getitem__), len(hashes) // 2 + 1)
+        read = chain.from_iterable(self._second.map(partial(_read, self._places.repo), halves))
         neighbours = sorted(read, key=_last_file)
-        asked = batches(((one, self._lessons.get(one.hash, [])) for one in neighbours), _EXAMINED)
+        asked = shrinking_batches([(one, self._lessons.get(one.hash, [])) for one in neighbours], _EXAMINED)
         answers = self._examiner.map(partial(Examiner.examined, skip_stated=skip_stated), asked)
         number = {hash_: number for number, hash_ in enumerate(round_.shortlist)}
         found = sorted(chain(round_.standing, *answers), key=lambda one: number[one.commit.hash])
@@ -140,6 +144,7 @@ class Chooser:
                 continue
             rank = _rank(one, self._churn())
             batch.lessons.append(Ranked(rank, one.candidate))
+            self.changes[one.candidate.quote] = one.changes
             round_.kept.add(one.commit.hash)
             if len(round_.kept) >= batch.wanted * _SPARE or (not stated and batch.is_final(rank)):
                 return
@@ -179,6 +184,10 @@ class PathChooser:
         """Its lessons, unless later commits undid them."""
         found = self._examiner.of_commit(one, commit.changes_of(self._repo, one))
         return [Ranked(_rank(lesson, {}), lesson.completed()) for lesson in found if isinstance(lesson, Standing)]
+
+
+def _read(repo: Repo, hashes: list[str]) -> list[Commit]:
+    return list(commits.read(repo, hashes))
 
 
 def _last_file(one: Commit) -> str:

@@ -68,7 +68,7 @@ def _with_window(repo: Repo, tip: str, hashes: Collection[str]) -> list[str]:
     unseen = set(hashes)
     found = []
     room = 0
-    for hash_, _ in footprints.subjects(repo, tip):
+    for hash_ in footprints.ancestors(repo, tip):
         if hash_ in unseen:
             unseen.remove(hash_)
             room = WINDOW + 1
@@ -101,7 +101,7 @@ def _suspects(repo: Repo, history: list[str], wanted: set[str]) -> dict[str, lis
 
 def _growths(repo: Repo, history: list[str], wanted: set[str]) -> dict[str, set[Growth]]:
     """How each commit changed the size of its main files. Only files that a wanted commit changed are measured."""
-    edits = {hash_: some for hash_, some in footprints.edits(repo, history).items() if len(some) <= _MAX_FILES}
+    edits = footprints.edits(repo, history, _MAX_FILES)
     main = {hash_: main_files(edit.path for edit in some) for hash_, some in edits.items()}
     paths = {path for hash_ in wanted for path in main.get(hash_, ())}
     edits = {hash_: [edit for edit in some if edit.path in main[hash_]] for hash_, some in edits.items()}

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from brain.capture.commits import commit, mirrors, undoing, unseen
@@ -34,22 +35,35 @@ def scan(
     todo = [hash_ for hash_ in hashes if hash_ not in scored]
     done = len(hashes) - len(todo)
     progress(done, len(hashes))
-    mirrored = mirrors.find(repo, "HEAD", todo) if todo else {}
-    unread = ((one, mirrored.get(one.hash, "")) for one in commits.read(repo, todo, files=False))
+    if not todo:
+        return Scan(0, {})
     best: list[tuple[float, str, list[Lesson]]] = []  # a heap
-    for batch in second.map(_score_all, batches(unread, _BATCH)):
-        store.add(row for row, _ in batch)
+    mirrored = second.meanwhile(partial(mirrors.find, repo, "HEAD", todo))
+    unsaved: list[Scored] = []  # until it is known which commits are mirrors, as those are read in another way
+
+    def save() -> None:
+        found = mirrored.answer()
+        again = commits.read(repo, [row.hash for row in unsaved if row.hash in found], files=False)
+        rows = {row.hash: row for row in unsaved} | {one.hash: score(one, found[one.hash])[0] for one in again}
+        store.add(rows.values())
+        unsaved.clear()
+
+    for batch in second.map(_score_all, batches(commits.read(repo, todo, files=False), _BATCH)):
         for row, lessons in batch:
+            unsaved.append(row)
             if lessons and not any(isinstance(lesson, RuledOut) for lesson in lessons):
                 push = heapq.heappush if len(best) < _KEPT else heapq.heappushpop
                 push(best, (row.score, row.hash, lessons))
+        if mirrored.is_done:
+            save()
         done += len(batch)
         progress(done, len(hashes))
-    return Scan(len(todo), {hash_: lessons for _, hash_, lessons in best})
+    save()
+    return Scan(len(todo), {hash_: lessons for _, hash_, lessons in best if hash_ not in mirrored.answer()})
 
 
-def _score_all(batch: list[tuple[Commit, str]]) -> list[tuple[Scored, list[Lesson]]]:
-    return [score(one, mirror) for one, mirror in batch]
+def _score_all(batch: list[Commit]) -> list[tuple[Scored, list[Lesson]]]:
+    return list(map(score, batch))
 
 
 def score(one: Commit, mirror: str = "") -> tuple[Scored, list[Lesson]]:

@@ -47,6 +47,7 @@ class Standing(NamedTuple):
     traces: Traces
     age: int  # in seconds, at the latest commit
     promise: float  # by its words alone
+    changes: list[FileChange]  # of its commit; only their `spans` are kept, for its anchors
     nearness: float = 0.0  # how near the code comes to stating it, once that is `measured`
 
     def features(self, promise: float) -> Features:
@@ -75,7 +76,7 @@ class Examiner:
         self._mirrored = {row.hash: row.mirror for row in reverts if row.mirror}
 
     def examined(
-        self, read: list[tuple[Commit, list[Lesson]]], *, skip_stated: bool
+        self, read: Sequence[tuple[Commit, list[Lesson]]], *, skip_stated: bool
     ) -> list[Standing | Dropped | Stated]:
         """Look at some commits and their diffs. Each comes with its message's lessons, if those are known."""
         found: list[Standing | Dropped | Stated] = []
@@ -156,7 +157,8 @@ class Examiner:
                     yield Dropped(one, "its lines have been rewritten" if paths else "its files are gone")
                     continue
             today = replace(candidate, entry=replace(entry, paths=list(dict.fromkeys(paths))))
-            yield Standing(one, lesson, today, traces, self._latest - one.time, unseen.promise(lesson))
+            spans = [replace(change, added=[], removed=[]) for change in changes if change.path in paths]
+            yield Standing(one, lesson, today, traces, self._latest - one.time, unseen.promise(lesson), spans)
 
     def _reverted(self, one: Commit) -> bool:
         """Whether a later commit reverts all of it, and no still later one reverts that."""

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from itertools import chain
 
 from brain.capture.commits import anchoring, commit, history
@@ -21,7 +22,7 @@ from brain.store.places import Places
 from brain.store.read_commits import ReadCommits
 
 _LONG = 200  # commits, from which a second process saves more time than it takes to start
-_ANCHORED = 4  # picks that one process is given at a time
+_ANCHORED = 3  # picks that one process is given at a time
 
 
 def learn(places: Places, search: Search, *, new_only: bool = False) -> Learned:
@@ -58,6 +59,7 @@ def _learn(places: Places, search: Search, second: SecondProcess, *, new_only: b
     if len(hashes) >= _LONG:
         second.start()
     chooser = history.Chooser(places, hashes, wanted, second)
+    import_module("brain.model.schema")  # screening needs it, and later the second process would wait for that
     with ReadCommits(places) as store:
         read = chooser.read(store, progress)  # the slow part, for which nothing is locked
     with transaction_unless(places, dry_run=search.dry_run) as txn:
@@ -69,7 +71,8 @@ def _learn(places: Places, search: Search, second: SecondProcess, *, new_only: b
         best = chooser.best(limit, undecided(txn), passed)
         new = [c for c in best if intake.recognise(txn, screen(c)).standing == "new"]
     proposals = [_reworded(places, candidate, model) for candidate in new] if model.on else new
-    proposals = list(chain.from_iterable(second.map(partial(_picked, places), batches(proposals, _ANCHORED))))
+    picks = [(one, chooser.changes.get(one.quote)) for one in proposals]
+    proposals = list(chain.from_iterable(second.map(partial(_picked, places), batches(picks, _ANCHORED))))
     if repo.shallow() and not new_only:
         warnings.append("This clone is shallow: `git fetch --unshallow` gives learn the rest.")
     queued = queue(places, proposals, dry_run=dry_run).candidates
@@ -92,21 +95,22 @@ def _learn(places: Places, search: Search, second: SecondProcess, *, new_only: b
     )
 
 
-def _picked(places: Places, candidates: list[Candidate]) -> list[Candidate]:
-    hashes = list(dict.fromkeys(candidate.commits[0] for candidate in candidates))
-    patch_of = dict(zip(hashes, patches.of(places.repo, hashes), strict=True))
+def _picked(places: Places, picks: list[tuple[Candidate, list[diffs.FileChange] | None]]) -> list[Candidate]:
     with Whereabouts(places) as where:
-        return [replace(anchored_today(where, one, patch_of[one.commits[0]]), picked=True) for one in candidates]
+        return [replace(anchored_today(where, *pick), picked=True) for pick in picks]
 
 
-def anchored_today(where: Whereabouts, candidate: Candidate, patch: patches.Patch | None = None) -> Candidate:
+def anchored_today(
+    where: Whereabouts, candidate: Candidate, changes: list[diffs.FileChange] | None = None
+) -> Candidate:
     """Anchor a candidate to those of its commit's symbols that have not changed since.
 
-    The others are left out, because a person is about to approve it as true of today's code. `patch` is the
-    commit's, for a caller that has read it.
+    The others are left out, because a person is about to approve it as true of today's code. `changes` are the
+    commit's, for a caller that has read them.
     """
-    patch = patch or patches.of(where.repo, candidate.commits[:1])[0]
-    entry = anchoring.anchored(where.repo, candidate.commits[0], candidate, diffs.parsed(patch.text)).entry
+    if changes is None:
+        changes = diffs.parsed(patches.of(where.repo, candidate.commits[:1])[0].text)
+    entry = anchoring.anchored(where.repo, candidate.commits[0], candidate, changes).entry
     verdict = anchors.judge(where, entry)
     # What is ruled out keeps the paths that are gone. If git knows one as renamed, a sweep would at once amend that.
     renamed = {finding.old: finding.new for finding in verdict.having("moved") if finding.field == "paths"}
