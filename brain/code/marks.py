@@ -12,6 +12,7 @@ Entries store marks, so version 1 must never change. It knows no language, and t
 
 import re
 import zlib
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
@@ -83,9 +84,11 @@ class Text:
 
     def __init__(self, data: bytes) -> None:
         self._spaced = _spaced(data)
-        self._words = words = self._spaced.split()
+        words = self._spaced.split()
+        shared: dict[bytes, bytes] = {}
+        self._words = list(map(shared.setdefault, words, words))  # a long file has each token many times
         runs = map(b" ".join, zip(*(words[n:] for n in range(RUN)), strict=False))
-        self._hashes = [value & _HASH_MASK for value in map(zlib.crc32, runs)]
+        self._hashes = array("I", [value & _HASH_MASK for value in map(zlib.crc32, runs)])  # a tenth of a list's room
         self._line_hashes = [value & _HASH_MASK for value in map(zlib.crc32, map(bytes.strip, data.split(b"\n")))]
 
     @cached_property

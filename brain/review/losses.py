@@ -143,7 +143,7 @@ def _hashes(data: bytes) -> set[int]:
     return Text(data).hashes
 
 
-@lru_cache(maxsize=1000)
+@lru_cache(maxsize=300)
 def _runs(hunk: file_log.Hunk, sign: bytes) -> frozenset[int]:
     return frozenset(Text(hunk.side(sign)).hashes)
 

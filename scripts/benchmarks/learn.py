@@ -98,16 +98,17 @@ def git(folder: Path, *args: str) -> str:
     return subprocess.check_output(["git", *args], cwd=folder, text=True).strip()
 
 
-def resident(pid: int, parents_status: bytes = b"") -> Iterator[int]:
+def resident(pid: int, seen: set[int], parents_command: bytes = b"") -> Iterator[int]:
     """The resident bytes of a process and of each of its descendants. A page that several have is split among them."""
     with suppress(OSError):
-        # Until it has started its own program, a child for git has its parent's memory. A fork for `learn` has its own.
-        status = Path(f"/proc/{pid}/statm").read_bytes()
-        if status != parents_status:
+        command = Path(f"/proc/{pid}/cmdline").read_bytes()
+        # Until it has started its own program, a child has its parent's memory. One that lasts is learn's fork.
+        if command != parents_command or pid in seen:
             yield 1024 * sum(map(int, re.findall(r"\nPss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())))
+        seen.add(pid)
         for children in Path(f"/proc/{pid}/task").glob("*/children"):
             for child in children.read_text().split():
-                yield from resident(int(child), status)
+                yield from resident(int(child), seen, command)
 
 
 def bare_start() -> float:
@@ -132,11 +133,12 @@ def first_learn(repo: Path, *, watched: bool = False) -> Run:
     brain = [sys.executable, "-P", "-m", "brain"]
     shutil.rmtree(repo / ".git" / "brain", ignore_errors=True)
     subprocess.run([*brain, "init"], cwd=repo, env=env, check=True, capture_output=True)
+    seen: set[int] = set()
     before, peak, start = bare_start(), 0, time.perf_counter()
     process = subprocess.Popen([*brain, "learn"], cwd=repo, env=env, stdout=subprocess.DEVNULL)
     with open(os.pidfd_open(process.pid)) as ended:
         while not select.select([ended], [], [], LOOK_EVERY if watched else None)[0]:
-            peak = max(peak, sum(resident(process.pid)))
+            peak = max(peak, sum(resident(process.pid, seen)))
     took = time.perf_counter() - start
     _, status, usage = os.wait4(process.pid, 0)
     if status:
