@@ -7,13 +7,12 @@ from pathlib import Path
 
 from brain.api._project import Project
 from brain.capture import language_model, pending
-from brain.capture.learn import from_history, from_transcripts
+from brain.capture.learn import from_history
 from brain.capture.learn.about_code import Unreviewed as Unreviewed, Writer as Writer
 from brain.capture.learn.search import DEFAULT_LIMIT, Learned as Learned, Progress, Search
 from brain.capture.proposals import Captured as Captured, PassedOver as PassedOver, encoding_warnings
 from brain.capture.prose import markers
 from brain.capture.text import candidates as text_candidates, summary
-from brain.capture.transcripts import candidates as transcript_candidates, transcript_files
 from brain.git import commits
 from brain.model.entry import kind_named
 from brain.model.errors import UsageError
@@ -44,6 +43,7 @@ def capture(
     `encoding` is the one that the text was read in. Text that was read as `windows-1252` is not safe.
     """
     from brain.capture.questions import answers  # it loads pydantic, which `learn` needs only later
+    from brain.capture.transcripts import transcript_files
 
     owner, paths = project.holding(paths)
     places = owner.places
@@ -81,12 +81,14 @@ def capture_transcript(
     project: Project, file: str | os.PathLike[str], *, dry_run: bool = False, use_model: bool = True
 ) -> Captured:
     """Propose the corrections and decisions in a host's transcript."""
-    return _capture_transcript(
-        project, transcript_candidates.lines_to_capture(Path(file)), str(Path(file)), dry_run, use_model
-    )
+    from brain.capture.transcripts.candidates import lines_to_capture
+
+    return _capture_transcript(project, lines_to_capture(Path(file)), str(Path(file)), dry_run, use_model)
 
 
 def _capture_transcript(project: Project, lines: Iterable[str], name: str, dry_run: bool, use_model: bool) -> Captured:
+    from brain.capture.learn import from_transcripts  # slow to import, and commits do without it
+
     model = language_model.configured(project.places, wanted=use_model)
     captured = from_transcripts.capture(project.places, lines, model, dry_run=dry_run)
     found = captured.candidates or captured.known
@@ -140,7 +142,11 @@ def learn(
     places.check()
     model = language_model.configured(places, wanted=use_model)
     search = Search(since, places.relatives(paths), limit, dry_run, model, progress)
-    return from_transcripts.learn(places, search) if transcripts else from_history.learn(places, search, new_only=new)
+    if transcripts:
+        from brain.capture.learn import from_transcripts
+
+        return from_transcripts.learn(places, search)
+    return from_history.learn(places, search, new_only=new)
 
 
 def learn_pull_requests(

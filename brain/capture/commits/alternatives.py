@@ -106,7 +106,10 @@ def find(subject: str, body: str) -> list[RuledOut]:
 
 
 def may_have_trailer(text: str) -> bool:
-    return bool(re.search(rf"{_LABEL}\**:", text.casefold()))
+    folded = text.casefold()
+    return any(cue in folded for cue in ("rejected", "ruled", "considered")) and bool(
+        re.search(rf"{_LABEL}\**:", folded)
+    )
 
 
 def beside(ordinary: list[Lesson], rejected: list[RuledOut]) -> list[Lesson]:

@@ -23,7 +23,7 @@ from brain.review.spread import Ranked
 from brain.store.places import Places
 from brain.store.read_commits import ReadCommits
 
-_CHURN_WINDOW = 1000  # how many of the latest commits are counted to see how often a file changes
+_CHURN_WINDOW = 500  # how many of the latest commits are counted to see how often a file changes
 _SHORTLIST = 10  # commits looked at in one round, for each candidate wanted
 _ROUNDS = 2  # spent looking for lessons that the code does not state
 _SPARE = 2  # commits kept for each candidate wanted, so that the batch can be varied

@@ -41,12 +41,12 @@ _NAME = rf"(?![a-z])((?i:{_SECTION}))"  # in lower case, it is more likely the e
 _HEADINGS = [
     re.compile(rf"\n{pattern}", re.MULTILINE)
     for pattern in (
-        rf"[ \t]*\**{_NAME}\**[ \t]*[:：]?\**[ \t]*$(?:\n[-=]{{3,}}$)?",  # a name alone on its line
+        rf"[ \t]*+\**+{_NAME}\**[ \t]*[:：]?\**[ \t]*$(?:\n[-=]{{3,}}$)?",  # a name alone on its line
         r"(\w[^\n]{2,60})\n[-=]{3,}$",  # underlined
         r"[ \t]*(?:(?:[-*] +)?#{2,6} *(?=\w)|[-*] +# +)(.{1,40})$",  # also in a list, or without its space
         rf"[ \t]*(?:【(.{{1,20}})】|([{CJK}]{{2,10}})[:：])[ \t]*$",
-        rf"#{{1,6}} *{_NAME}:? (?=[A-Z]\S* \S+ \S+ \S+ \S)",  # run together with its section
-        rf"\**{_NAME}\**[:：](?!:)\** *(?=\S)",  # a label, such as `Summary: ...`
+        rf"#{{1,6}}+ *+{_NAME}:? (?=[A-Z]\S* \S+ \S+ \S+ \S)",  # run together with its section
+        rf"(?=[^\n:：]*+[:：])\**+{_NAME}\**[:：](?!:)\** *(?=\S)",  # a label, such as `Summary: ...`
     )
 ]
 

@@ -84,7 +84,7 @@ def _glossed_word(word: str) -> str:
 
 def glossed(text: str) -> str:
     """The text with an English word before each foreign one that has a gloss, and unspaced scripts cut into pairs."""
-    if text.isascii() and _ENGLISH.search(text):
+    if text.isascii() and (" the " in text or _ENGLISH.search(text)):
         return text
     text = " ".join(map(_glossed_word, text.split(" ")))
     if text.isascii():
