@@ -47,6 +47,19 @@ def test_work_does_not_wait_for_a_process_that_is_busy(second):
     assert list(second.map(str.upper, "abcdefg")) == list("ABCDEFG")
 
 
+def test_work_goes_on_meanwhile(second):
+    assert second.meanwhile(os.getpid).is_done  # as it has not started
+    second.start()
+    assert second.meanwhile(os.getpid).answer() != os.getpid()
+    assert not second.meanwhile(partial(time.sleep, 600)).is_done
+
+
+def test_batches_shrink_and_leave_nothing_out():
+    found = list(second_process.shrinking_batches(range(100), 8))
+    assert [item for batch in found for item in batch] == list(range(100))
+    assert [len(batch) for batch in found[:5]] == [20, 16, 12, 10, 8]
+
+
 def test_an_error_is_raised_here_and_the_rest_is_done_here(second):
     second.start()
     with pytest.raises(ValueError, match="'x'"):
