@@ -12,6 +12,16 @@ work, and returns the result. `__init__.pyi` lists the public names. A module wh
 argument here is imported with a leading underscore, as in `status as _status`.
 """
 
+from itertools import pairwise as _pairwise
+
 import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+def _names_by_module() -> dict[str, list[str]]:
+    """Read from the stub. `lazy_loader.attach_stub` would do that with `ast`, for a twentieth of a read's time."""
+    with open(f"{__path__[0]}/__init__.pyi", encoding="utf-8") as stub:
+        imports = [one.replace(",", " ").split() for one in stub.read().split("\nfrom .")[1:]]
+    return {module: [name for word, name in _pairwise(words) if word == "as"] for module, *words in imports}
+
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, submod_attrs=_names_by_module())

@@ -9,6 +9,7 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import NoReturn
 
+from brain import stand_ins
 from brain.model.errors import BrainError
 from brain.model.text import repair
 
@@ -29,6 +30,12 @@ def run() -> NoReturn:
     else:
         # Imports make many objects and little garbage, and Python would look through them again and again.
         gc.set_threshold(_NEW_OBJECTS)
+    if command in ("conversation-start", "search"):
+        from brain.store import listing
+
+        listing.start_early(".")
+    if command != "hook":  # most hooks end before they need these
+        stand_ins.load_standard_modules()
     code = main(argv)
     if command not in (*_WARM_READS, "status", "review"):
         gc.freeze()  # nor need it look once more on the way out

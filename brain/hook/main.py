@@ -4,11 +4,13 @@ import json
 import sys
 from contextlib import suppress
 
+from brain import stand_ins
 from brain.hook import events
 from brain.hook.events import Event
 from brain.hosts.host import Reply
 from brain.model.errors import BrainError
 from brain.recall import silence
+from brain.store import listing
 
 _MAX_INPUT = 20_000_000  # bytes
 
@@ -23,6 +25,9 @@ def run(host: str, name: str = "") -> None:
         event = events.read(host, name, _fields())
         reply = _silence(event)
         if _calls_for_work(event) and not _is_of_no_concern(event):
+            if not event.commit_command:  # after which memory may change
+                listing.start_early(event.folders[0])
+            stand_ins.load_standard_modules()
             from brain.hook import answers  # it loads the library, which is most of a hook's time
 
             reply = answers.reply(event, host)

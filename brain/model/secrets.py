@@ -32,9 +32,9 @@ _STARTING_A_WORD = (
     r"eyJ(?>[\w-]{8,}?(?=\.|-eyJ))\.[\w-]{8,}\.[\w-]*",  # JSON web tokens
 )
 _LONG_WORD = re.compile(r"(?<!\S)\S{15,}")  # no format is shorter
-# People leave `@` and `/` unescaped in passwords. Digits and then a slash are a port and a path.
-_URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,100}:)(?!\d{1,5}[/?#])([^\s/]{3,200}|[^\s@]{3,60})(?=@[\w\[$<{])")
 # The patterns below that most texts never reach are compiled on first use, which spares each hook that time.
+# People leave `@` and `/` unescaped in passwords. Digits and then a slash are a port and a path.
+_URL_PASSWORD = r"(://[^\s/:@]{0,100}:)(?!\d{1,5}[/?#])([^\s/]{3,200}|[^\s@]{3,60})(?=@[\w\[$<{])"
 # Where the place alone says that a value is a password, whatever it looks like.
 _PLACED = (
     r"""(\b(?:mysql|mariadb)\w*\b[^\n]{0,100}? -p|\bsshpass +-p *|\bredis-cli\b[^\n]{0,100}? -a +"""
@@ -62,12 +62,12 @@ def redact(text: str) -> str:
     # These patterns are slow, so each is tried only where a quick test has found that it could match.
     may_have_key = "-----BEGIN " in text  # a private key is the one format with spaces in it
     text = _formats().sub(REDACTED, text) if may_have_key else _LONG_WORD.sub(_without_formats, text)
-    text = _URL_PASSWORD.sub(lambda m: m[0] if m[2][0] in "$<{%[*" or m[2].lower() == "password" else _hide(m), text)
+    text = _in_lines_with(("://",), _URL_PASSWORD, _hide_in_url, text)
     text = _in_lines_with(("bearer", "basic"), _AUTH_HEADER, _hide_password, text)
     text = _in_lines_with(("pass", "_pw", "mysql", "mariadb", "redis-cli", "curl"), _PLACED, _placed_secret, text)
     text = _in_lines_with(("--",), _OPTION, _hide_password, text)
     text = _in_lines_with(("pass", "secret", "token", "credential", "key"), _PASSWORD, _named_secret, text)
-    if not re.search(r"[=:] *[\"']? *[\"']?[A-Za-z0-9+/_-]{24}", text):
+    if ("=" not in text and ":" not in text) or not re.search(r"[=:] *[\"']? *[\"']?[A-Za-z0-9+/_-]{24}", text):
         return text
     return re.sub(
         _ASSIGNED, lambda m: _hide(m) if _looks_random(m[3]) and not re.search(_NOT_SECRET_NAME, m[2]) else m[0], text
@@ -94,6 +94,10 @@ def _in_lines_with(cues: tuple[str, ...], pattern: str, hide: Callable[[re.Match
         if any(map(line.__contains__, present)):
             lines[number] = re.sub(pattern, hide, lines[number])
     return "\n".join(lines)
+
+
+def _hide_in_url(match: re.Match[str]) -> str:
+    return match[0] if match[2][0] in "$<{%[*" or match[2].lower() == "password" else _hide(match)
 
 
 def _hide(match: re.Match[str]) -> str:

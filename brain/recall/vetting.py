@@ -9,7 +9,6 @@ from brain.code.whereabouts import Whereabouts
 from brain.model.entry import Entry
 from brain.model.words import last_part
 from brain.recall.kept_warnings import KeptWarnings
-from brain.recall.matching import for_path
 from brain.store.lookup import Lookup
 
 UNCHECKED = "there was no time to check it against the code"
@@ -103,6 +102,8 @@ class Vetter:
 
     def on_paths(self, lookup: Lookup, paths: list[str]) -> list[int]:
         """The rows about these paths, under their present or former names."""
+        from brain.recall.matching import for_path
+
         self.notice_renames(lookup)
         named = [row for path in self.with_former_names(paths) for row in for_path(lookup, path)]
         return list(dict.fromkeys([*self.moved_to(lookup, paths), *named]))

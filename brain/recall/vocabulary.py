@@ -17,6 +17,7 @@ def _text(file: Path) -> str:
     return file.read_text(encoding="utf-8")
 
 
+@lru_cache(maxsize=256)
 def _listed(word: str) -> list[str]:
     """Return the fields of a word's line in `COMMON`: its commonness, then its related stems."""
     text, wanted = _text(COMMON), f"\n{stem(word)} "

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from brain import atomic, shipped
+from brain import shipped
 from brain.model.encoding import decode, decode_anyway, tidied
 from brain.model.errors import BrainError
 from brain.settings import SETTINGS, Settings, Source, Value, checked, combine
@@ -95,6 +95,8 @@ def load(places: Places, flags: Mapping[str, Value] | None = None) -> Settings:
 def store(places: Places, layer: FileLayer, name: str, value: Value | None) -> bool:
     """Set one value, or remove it with None, keeping the file's comments. Returns whether that changed anything."""
     import tomlkit
+
+    from brain import atomic
 
     file = file_of(places, layer)
     values = read(places, file)

@@ -6,16 +6,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from stat import S_ISDIR
 from typing import TYPE_CHECKING, NamedTuple
 
 from brain.model.encoding import decode
 from brain.model.entry import KINDS, SCOPES, Entry, Scope, kind_named
 from brain.model.errors import BrainError
 from brain.model.text import repair, slug
-from brain.store import stamps
+from brain.store import listing, stamps
 from brain.store.places import Places
 from brain.store.stamps import Packed, Status
 
@@ -25,9 +23,6 @@ if TYPE_CHECKING:
 _watchers: "list[Watcher]" = []  # at most one, for the whole process
 # A larger entry file is not read.
 MAX_BYTES = 1_000_000
-# An entry file's name ends in `.md`, and is neither hidden nor a README. This also finds such names in a string of
-# names joined by slashes, so that one search can filter a whole folder.
-_ENTRY_NAME = re.compile(r"(?<![^/])(?!\.|readme\.md(?:/|\Z))[^/]++(?<=\.md)", re.IGNORECASE)
 
 
 def digest(data: bytes) -> str:
@@ -58,7 +53,7 @@ def name_for(entry: Entry) -> str:
 def is_entry(name: str) -> bool:
     """Whether a file with this name, below a scope's folder, is read as an entry."""
     folder, *rest = name.split("/")
-    return folder[:-1] in KINDS and bool(rest and _ENTRY_NAME.fullmatch(rest[-1])) and "/." not in name
+    return folder[:-1] in KINDS and bool(rest and re.fullmatch(listing.ENTRY_NAME, rest[-1])) and "/." not in name
 
 
 class Listing(NamedTuple):
@@ -89,7 +84,7 @@ def scan(folder: Path) -> list[Listing]:
             if os.path.islink(path):
                 found.append(Listing("", [below], [stamps.packed(os.lstat(path))]))
                 continue
-            names, statuses, folders = _watchers[0].listed(path, _list) if _watchers else _list(path)
+            names, statuses, folders = _watchers[0].listed(path, listing.of) if _watchers else listing.of(path)
             found.append(Listing(f"{below}/", names, statuses))
             todo += [f"{below}/{name}" for name in folders]
         except (FileNotFoundError, NotADirectoryError):
@@ -105,29 +100,6 @@ def every(places: Places) -> Iterator[tuple[tuple[Scope, str], Status]]:
         for below, names, statuses in scan(places.entries(scope)):
             for name, status in zip(names, statuses, strict=True):
                 yield (scope, below + name), Status(*status)
-
-
-def _list(path: str) -> tuple[list[str], list[Packed], list[str]]:
-    """A folder's entry files, their statuses, and its folders. With a large memory, this is most of a read's time."""
-    names = os.listdir(path)
-    # Looking names up from an open folder is quicker than resolving each whole path.
-    handle = os.open(path, os.O_RDONLY) if os.stat in os.supports_dir_fd else None
-    try:
-        paths = names if handle is not None else [os.path.join(path, name) for name in names]
-        statuses = list(map(stamps.packed, map(partial(os.lstat, dir_fd=handle), paths)))
-    except FileNotFoundError:  # a file went while we were listing, as in a checkout, so start again
-        return _list(path)
-    finally:
-        if handle is not None:
-            os.close(handle)
-    joined = f"/{'/'.join(names)}/"
-    is_usual = joined.count(".md/") == len(names) and "/." not in joined and "/readme.md/" not in joined.lower()
-    if is_usual and not any(map(S_ISDIR, set(map(stamps.mode_in, statuses)))):
-        return names, statuses, []
-    by_name = dict(zip(names, statuses, strict=True))
-    folders = {name for name, status in by_name.items() if S_ISDIR(stamps.mode_in(status))}
-    names = [name for name in _ENTRY_NAME.findall(joined) if name not in folders]
-    return names, [by_name[name] for name in names], sorted(name for name in folders if name[0] != ".")
 
 
 def strays(places: Places) -> list[str]:

@@ -51,6 +51,7 @@ class Index:
         )
         self._excerpt: Cache | None = None
         self._is_partial = False
+        self._held: sqlite3.Connection | None = None  # during `at_once`
 
     def __enter__(self) -> Self:
         return self
@@ -92,7 +93,22 @@ class Index:
         assert self._hurry
         self._is_partial = not index_excerpt.fill(db, self._places, self._hurry.concern())
 
+    def at_once(self, questions: Callable[[], T]) -> T:
+        """Ask many quick questions under one lock, as each would take as long to get its own. It may run twice."""
+
+        def holding(db: sqlite3.Connection) -> T:
+            outer, self._held = self._held, db
+            try:
+                return questions()
+            finally:
+                self._held = outer
+
+        return self._use(holding)
+
     def _use(self, action: Callable[[sqlite3.Connection], T]) -> T:
+        if self._held:
+            return action(self._held)
+
         def if_whole(db: sqlite3.Connection) -> list[T]:
             db.execute("BEGIN")
             with db:

@@ -4,7 +4,6 @@ import json
 from contextlib import suppress
 from typing import Any
 
-from brain import atomic
 from brain.model.errors import BrainError
 from brain.store.places import Places
 
@@ -21,6 +20,8 @@ def of(places: Places, text: str) -> dict[str, Any]:
         kept = {known: dict(values) for known, values in dict(json.loads(file.read_bytes())).items()}
     if text not in kept:
         import tomllib
+
+        from brain import atomic
 
         kept[text] = tomllib.loads(text)
         if places.index.exists():  # or brain may not be in use here

@@ -205,6 +205,7 @@ def test_warm_reads_import_nothing_slow(memory, command):
     assert "Close the pool" in result.out
     assert "sqlite3" in imported
     assert not imported & {"typer", "pydantic", "git", "rich", "yaml", "mcp", "filelock"}
+    assert sys.version_info >= (3, 12) or "inspect" not in imported  # from then on, every dataclass needs it
 
 
 @pytest.mark.parametrize("command", [["status"], ["review", "--list"]])
