@@ -75,5 +75,5 @@ def read(path: Path) -> bytes | None:
 
 def inside(root: Path, file: Path) -> bool:
     """Whether a path, with its links followed, is in a work tree and outside `.git`, however that is spelt."""
-    real = Path(os.path.realpath(file))
-    return real.is_relative_to(root) and ".git" not in map(str.lower, real.relative_to(root).parts)
+    real, top = (os.path.join(os.path.normcase(one), "") for one in (os.path.realpath(file), root))
+    return real.startswith(top) and ".git" not in real[len(top) :].lower().split(os.sep)

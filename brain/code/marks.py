@@ -264,7 +264,8 @@ def _reach(gap: int) -> int:
 
 def digits(mark: Mark) -> str:
     """Its hash as it is stored."""
-    return "".join(_DIGITS[mark.hash >> shift & 63] for shift in (18, 12, 6, 0))
+    value = mark.hash
+    return _DIGITS[value >> 18 & 63] + _DIGITS[value >> 12 & 63] + _DIGITS[value >> 6 & 63] + _DIGITS[value & 63]
 
 
 def written_digits(text: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 from brain.connect import programs, records
@@ -87,11 +87,11 @@ def _faults(site: Site, host: str) -> Iterator[tuple[str, str]]:
         yield f"brain's rule is not in what it reads of {file.name}.", ""
 
 
-def _outdated(places: Places) -> Iterator[tuple[str, Records]]:
+def _outdated(places: Places, among: Collection[str] = HOSTS) -> Iterator[tuple[str, Records]]:
     """Each host that an earlier release connected, and whose settings `setup` would now write otherwise."""
     for kept in (_records(places, user=user) for user in (False, True)):
         for host in HOSTS:
-            if _lacks(kept.site, host):
+            if host not in among or _lacks(kept.site, host):
                 continue
             # Settings that start another installation are not out of date, as long as that one works.
             started = records.programs(kept.site, HOSTS[host].settings(kept.site))
@@ -122,9 +122,9 @@ def _update_notes(outdated: Iterable[tuple[str, Records]]) -> list[str]:
     return notes
 
 
-def host_updates(places: Places) -> list[str]:
-    """Say how to upgrade the hosts that an earlier release connected."""
-    return _update_notes(_outdated(places))
+def host_updates(places: Places, among: Collection[str] = HOSTS) -> list[str]:
+    """Say how to upgrade the hosts that an earlier release connected. It saves time to say `among` which they are."""
+    return _update_notes(_outdated(places, among))
 
 
 def update(places: Places, ask: Callable[[str], bool] | None = None) -> SetupReport:

@@ -1,7 +1,9 @@
 """What the latest commits did to one file, hunk by hunk. A hook may ask for this, so it does without GitPython."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +18,7 @@ _LOG = (
     *("--format=%x00%H", "--patch", "--unified=4", "--find-renames", f"--max-count={_MAX_COMMITS}"),
     *("--no-ext-diff", "--no-textconv", "--no-color", "--no-show-signature", "--no-follow", "--ignore-missing"),
 )
+_HEAD_FILES = ("logs/HEAD", "index", "HEAD", "reftable/tables.list")
 _HUNK = rb"(?m)^@@ -(\d+)(?:,(\d+))? .*\n(?:[-+ \\].*\n)*"
 
 
@@ -62,9 +65,13 @@ def _after(commit: str) -> list[str]:
 
 def head_stamp(repo: Repo) -> int:
     """When HEAD may last have moved, in nanoseconds. This starts no git."""
-    return max((file.stat().st_mtime_ns for file in head_files(repo) if file.exists()), default=0)
+    latest = 0
+    for name in _HEAD_FILES:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            latest = max(latest, os.stat(os.path.join(repo.git_dir, name)).st_mtime_ns)
+    return latest
 
 
 def head_files(repo: Repo) -> list[Path]:
     """The files of which at least one changes when HEAD moves."""
-    return [repo.git_dir / name for name in ("logs/HEAD", "index", "HEAD", "reftable/tables.list")]
+    return [repo.git_dir / name for name in _HEAD_FILES]

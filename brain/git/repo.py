@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
-from brain import atomic
 from brain.git.location import git_dir_of, locate, roots_around
 from brain.git.process import GitFailed, git, start_of_output
 
@@ -83,6 +83,8 @@ class Repo:
         return self.common_dir.parent if self.common_dir.name == ".git" else self.root
 
     def holds(self, file: Path) -> bool:
+        from brain import atomic  # a warm read does without
+
         return atomic.inside(self.root, file)
 
     def has_file(self, file: Path) -> bool:
@@ -229,4 +231,9 @@ class Repo:
 
     def path(self, relative: str) -> Path:
         """Where a path from git or an entry is on disk. Those are UTF-8, whatever the locale."""
-        return self.root / os.fsdecode(relative.encode("utf-8", "surrogateescape"))
+        return _below(self.root, relative)
+
+
+@lru_cache(maxsize=1000)  # pathlib is slow, and one file is asked about many times
+def _below(root: Path, relative: str) -> Path:
+    return root / os.fsdecode(relative.encode("utf-8", "surrogateescape"))

@@ -23,6 +23,8 @@ def words(text: str) -> list[str]:
         return re.findall(r"[a-z0-9]+", text.lower())
     found: list[str] = []
     folded = unicodedata.normalize("NFKC", text).casefold()
+    if all(letter < "\u0900" or "\u2000" <= letter < "\u3000" for letter in set(folded)):
+        return re.findall(r"[^\W_]+", folded)  # an accent or a dash does not call for the pattern below, which is slow
     # `\w` lacks the vowel signs of Indic scripts, and would cut their words apart.
     for unspaced, word in re.findall(rf"([{CJK}]+)|((?:(?![{CJK}])[^\W_]|[\u0900-\u0963\u0966-\u0dff])+)", folded):
         if word:

@@ -84,11 +84,12 @@ def status(places: Places) -> StatusReport:
         loads = {}
         if rules:
             loads = {key: sum(map(has_already(places, txn.index, host), rules)) for key, host in HOSTS.items()}
+        hosts, head, tips = connected_hosts(places), repo.head(), read.tips()
         report = replace(
             report,
             active=sum(kinds.values()),
-            hosts=connected_hosts(places),
-            host_updates=host_updates(places),
+            hosts=hosts,
+            host_updates=host_updates(places, hosts),
             host_loads={host: count for host, count in loads.items() if count},
             kinds=kinds,
             scopes=txn.index.counts("scope"),
@@ -98,7 +99,7 @@ def status(places: Places) -> StatusReport:
             other_branches=len(elsewhere),
             dismissed=txn.queue.count("dismissed"),
             approval=approval_rates(txn.queue.decisions_by_origin()),
-            unread_commits=len(read.unread(repo.commits_since(read.tips()))) if repo.head() else 0,
+            unread_commits=len(read.unread(repo.commits_since(tips))) if head and head not in tips else 0,
             learned=read.has_learned(),
             warnings=[*report.warnings, *reminders.model_warnings(places, settings)],
             uncommitted=[path for path in changed if path.count("/") > 1 and path.endswith(".md")],

@@ -5,10 +5,12 @@ import os
 import posixpath
 import re
 import time
+from bisect import bisect_left
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import filterfalse, islice
 
 from brain.code import passages
 from brain.code.restating import Claim, Prose
@@ -17,6 +19,7 @@ from brain.git.process import GitFailed
 from brain.git.repo import Repo
 from brain.model.candidate import Candidate, Statement
 from brain.model.encoding import decode_anyway
+from brain.model.paths import with_folders
 from brain.model.recent import Recent
 from brain.review import conflicts
 from brain.store import stamps
@@ -163,10 +166,6 @@ def _claim(store: Statements, candidate: Candidate) -> Claim:
     return Claim.of(entry.title, entry.body, written, ruled_out=entry.state == "rejected")
 
 
-def _is_beside_or_below(path: str, file: str) -> bool:
-    return path.startswith(file[: file.rfind("/") + 1])
-
-
 class _Tree:
     """The work tree's tracked files, each asked about once."""
 
@@ -187,19 +186,18 @@ class _Tree:
         return names
 
     @cached_property
-    def _by_folder(self) -> dict[str, list[str]]:
-        """The files that are worth reading in each folder, at any depth."""
-        folders = defaultdict(list)
-        for path in self.tracked:
-            folder = "" if _NOT_READ.search(path) else path
-            while folder := folder.rpartition("/")[0]:
-                folders[folder].append(path)
-        return folders
+    def _in_order(self) -> list[str]:
+        return sorted(self.tracked)
+
+    def _inside(self, folder: str) -> list[str]:
+        """The files that are worth reading in a folder, at any depth, up to one more than a small folder has."""
+        first, end = (bisect_left(self._in_order, folder + after) for after in "/0")  # `0` is the character after `/`
+        return list(islice(filterfalse(_NOT_READ.search, self._in_order[first:end]), _SMALL_FOLDER + 1))
 
     @cached_property
     def _change_logs(self) -> list[str]:
         """The largest first: where there is one for each version, those hold the most notes."""
-        names = filter(passages.is_change_log, self._by_name)
+        names = filter(passages.is_change_log, filter(passages.CHANGE_LOG.match, self._by_name))
         paths = (path for name in names for path in self._by_name[name] if not _NOT_READ.search(path))
         return sorted(paths, key=lambda path: (-self.size(path), path))
 
@@ -220,7 +218,7 @@ class _Tree:
             return []
         if path in self.tracked:
             return [path]
-        if os.path.isdir(self._repo.path(path)) and (inside := self._by_folder.get(path.rstrip("/"))):
+        if os.path.isdir(self._repo.path(path)) and (inside := self._inside(path.rstrip("/"))):
             return inside if len(inside) <= _SMALL_FOLDER else []
         if self.was_a_note(path):
             return []
@@ -233,7 +231,8 @@ class _Tree:
 
     def change_logs_for(self, paths: list[str]) -> list[str]:
         """Those in the folders above the paths, as each package of a monorepo has its own. Failing that, any."""
-        above = [log for log in self._change_logs if any(_is_beside_or_below(path, log) for path in paths)]
+        folders = {folder for path in paths for folder in with_folders(path)}
+        above = [log for log in self._change_logs if (posixpath.dirname(log) or ".") in folders]
         is_a_package = any("/" in log for log in above)  # or the one at the top may only point to others
         return (above if is_a_package else self._change_logs)[:_MAX_CHANGE_LOGS]
 

@@ -78,9 +78,12 @@ def _code_kept(text: str) -> str:
 
 def _says_the_same(old: str, new: str) -> bool:
     """Compare two blocks, without the hints in their first lines."""
-    from brain.model import markdown  # only a file that has a block needs the parser
+    old, new = old.partition("\n")[2], new.partition("\n")[2]
+    if old.strip() == new.strip():
+        return True
+    from brain.model import markdown  # only a block that has changed needs the parser
 
-    return markdown.same(old.partition("\n")[2], new.partition("\n")[2])
+    return markdown.same(old, new)
 
 
 def put(file: Path, data: bytes | None, staging: Path) -> None:
