@@ -9,7 +9,6 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import NoReturn
 
-from brain import stand_ins
 from brain.model.errors import BrainError
 from brain.model.text import repair
 
@@ -35,6 +34,8 @@ def run() -> NoReturn:
 
         listing.start_early(".")
     if command != "hook":  # most hooks end before they need these
+        from brain import stand_ins
+
         stand_ins.load_standard_modules()
     code = main(argv)
     if command not in (*_WARM_READS, "status", "review"):

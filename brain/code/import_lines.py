@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from brain.code.marks import Span
+if TYPE_CHECKING:
+    from brain.code.marks import Span
 
-_IMPORT = re.compile(
-    rb"""(?mx)^[ \t]*+(?:
+# Compiled on first use, as most hooks have no need of it.
+_IMPORT = rb"""(?mx)^[ \t]*+(?:
       (?:from\ [\w.]++\ )?import\ ?\((?!['"`])[^()]{0,5000}+\)      # Python and Go, over several lines
     | (?:import|export)\ (?:type\ |\w++,\ )?(?:\{[^{}]{0,5000}+\}|\*(?:\ as\ \w++)?)\s*+from\ ?['"]
     | (?:from\ [\w.]++\ |@)?import\ (?![=(]|\w++\ \w++\ \w++\ \w++\ )  # but no sentence
@@ -17,7 +19,6 @@ _IMPORT = re.compile(
     | require(?:_relative|_once)?[ (]['"]
     | (?:const|let|var|local)\ [^=\n]{1,200}+=\ require\(
     )"""
-)
 _MODULE_AS = re.compile(r"(?m)^[ \t]*import ([\w.]++) as (\w++)")
 _NAMESPACE_AS = re.compile(r"""import \* as (\w++) from ['"](?:node:)?(\w++)['"]""")
 _FROM = re.compile(r"(?m)^[ \t]*from (\w[\w.]*+) import (?:\(([^()]{0,2000}+)\)|(.*))")
@@ -28,13 +29,13 @@ def of(text: bytes) -> frozenset[int]:
     """Their numbers, from 1."""
     numbers: set[int] = set()
     line, counted = 1, 0
-    for found in _IMPORT.finditer(text):
+    for found in re.finditer(_IMPORT, text):
         line, counted = line + text.count(b"\n", counted, found.start()), found.start()
         numbers.update(range(line, line + found[0].count(b"\n") + 1))
     return frozenset(numbers)
 
 
-def parted(text: bytes, spans: list[Span]) -> tuple[list[Span], list[Span]]:
+def parted(text: bytes, spans: "list[Span]") -> "tuple[list[Span], list[Span]]":
     """These lines of a text as those of code, and those of imports."""
     code: list[Span] = []
     imports: list[Span] = []

@@ -28,4 +28,7 @@ def earlier_files(repo: Repo, export: Export, listed: list[str] | None = None) -
         scoped = repo.matching(repo.root, export.scoped.format("*"))
         return [export.main, *(file.relative_to(repo.root).as_posix() for file in scoped)]
     listed = repo.files(untracked=True) if listed is None else listed
-    return [export.main, *(path for path in listed if posixpath.basename(path) == export.main)]
+    return [
+        export.main,
+        *(path for path in listed if path.endswith(export.main) and posixpath.basename(path) == export.main),
+    ]

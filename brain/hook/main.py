@@ -4,13 +4,11 @@ import json
 import sys
 from contextlib import suppress
 
-from brain import stand_ins
 from brain.hook import events
 from brain.hook.events import Event
 from brain.hosts.host import Reply
 from brain.model.errors import BrainError
 from brain.recall import silence
-from brain.store import listing
 
 _MAX_INPUT = 20_000_000  # bytes
 
@@ -25,9 +23,7 @@ def run(host: str, name: str = "") -> None:
         event = events.read(host, name, _fields())
         reply = _silence(event)
         if _calls_for_work(event) and not _is_of_no_concern(event):
-            if not event.commit_command:  # after which memory may change
-                listing.start_early(event.folders[0])
-            stand_ins.load_standard_modules()
+            _prepare(event)
             from brain.hook import answers  # it loads the library, which is most of a hook's time
 
             reply = answers.reply(event, host)
@@ -41,6 +37,16 @@ def run(host: str, name: str = "") -> None:
         with suppress(OSError):
             # JSON is kept to ASCII, which no shell between us and the host can garble.
             print(reply if isinstance(reply, str) else json.dumps(reply))
+
+
+def _prepare(event: Event) -> None:
+    """Save time on the long way."""
+    from brain import stand_ins
+    from brain.store import listing
+
+    if not event.commit_command:  # after which memory may change
+        listing.start_early(event.folders[0])
+    stand_ins.load_standard_modules()
 
 
 def _fields() -> dict[str, object]:

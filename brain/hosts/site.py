@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from pathlib import Path
+else:  # Most hooks need no pathlib. In quotes, the name would start Python's compiler, which takes nearly as long.
+    Path = Any
 
 PROGRAM = "git-brain"  # the name by which hosts start us. Other tools also install a `brain`.
 
@@ -49,17 +51,17 @@ class Plugin(NamedTuple):
 
 
 Part = JsonServer | TomlServer | JsonHooks | Steering | Plugin
-Plan = list[tuple["Path", Part]]
+Plan = list[tuple[Path, Part]]
 
 
 class Site(NamedTuple):
     """Whose settings are meant: a project's, which are committed, or the user's own, which serve every project."""
 
-    root: "Path"  # the repository's
+    root: Path  # the repository's
     user: bool
     program: str = PROGRAM  # how to start brain. A project's settings never hold a path of this machine.
 
-    def pick(self, project: str, user: "Path") -> "Path":
+    def pick(self, project: str, user: Path) -> Path:
         return user if self.user else self.root / project
 
     @property
@@ -78,8 +80,8 @@ def grouped_hooks(command: str, matchers: dict[str, str], timeout: int) -> dict[
     return events
 
 
-def home(default: str, variable: str = "") -> "Path":
+def home(default: str, variable: str = "") -> Path:
     """A host's folder in the user's home, unless an environment variable moves it."""
-    from pathlib import Path
+    import pathlib
 
-    return Path(os.environ.get(variable) or Path.home() / default)
+    return pathlib.Path(os.environ.get(variable) or pathlib.Path.home() / default)

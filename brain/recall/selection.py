@@ -4,19 +4,17 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice, zip_longest
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from brain.git.repo import TRUNKS
 from brain.model.entry import Entry, guide_order
 from brain.model.words import phrase
 from brain.recall import ranking
 from brain.recall.bundle import STANDING_SHARE, Bundle, Layer, item, tokens
+from brain.recall.offers import Offer
 from brain.recall.signals import MAX_PATHS
 from brain.recall.vetting import Vetter
 from brain.store.lookup import Lookup
-
-if TYPE_CHECKING:
-    from brain.recall.offers import Offer
 
 _CLOSING_SHARE = 0.15  # the most of the budget that is kept back for terms and plans
 _PRESSING_SHARE = 0.3  # replaces `_CLOSING_SHARE` when a bug is open, or a plan is overdue or idle
@@ -32,7 +30,7 @@ class Request(NamedTuple):
     left_out: Callable[[Entry], bool] = lambda _entry: False  # true of an entry that the host has already
     padded: bool = True  # whether to serve the weightiest and newest entries when there is no task or path
     idle_days: int = 21
-    offers: "Sequence[Offer] | None" = None  # what a hook has picked, in place of all that matches
+    offers: Sequence[Offer] | None = None  # what a hook has picked, in place of all that matches
 
 
 class Selection:

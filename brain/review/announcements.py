@@ -5,6 +5,7 @@ that would be served, and asks for what their kind promises. It errs toward a pe
 """
 
 import re
+from functools import lru_cache
 
 from brain.model.candidate import MARKED, Candidate
 from brain.model.words import words
@@ -70,22 +71,33 @@ def why_no_lesson(candidate: Candidate) -> str:
     # What a writer marked, or what was tried and undone, is a lesson however it is worded.
     if candidate.confidence >= MARKED or entry.state == "rejected":
         return ""
-    if _BATCH.match(entry.title):
+    return _why_not_in(entry.kind, entry.title, entry.text[:5000])
+
+
+@lru_cache(maxsize=100)  # a candidate is asked about for its place in the queue, and again for its safety
+def _why_not_in(kind: str, title: str, text: str) -> str:
+    if _BATCH.match(title):
         return "its title names a batch of changes, not a lesson"
-    text = re.sub(r"`[^`\n]*`", "code", entry.text[:5000])
-    hinted = len({hint.casefold() for hint in _HINT.findall(text)}) + bool(_EXPLAINS.search(text)) >= 2
-    trouble, reason = _TROUBLE.search(text), _REASON.search(text)
-    if entry.kind == "convention":
-        missing = "" if _RULE.search(text) or reason else "what to do from now on"
-    elif _FEATURE.match(entry.title):
-        missing = "" if trouble and (reason or hinted) else "what goes wrong without it"
-    elif entry.kind == "gotcha":
-        missing = "" if trouble or hinted else "what goes wrong"
-    else:
-        missing = "" if reason or (_CHOICE.search(text) and (trouble or hinted)) else "why"
-    if not missing:
-        return ""
-    return f"it says what changed, but not {missing}" if _is_english(text) else _NOT_ENGLISH
+    text = re.sub(r"`[^`\n]*`", "code", text)
+    if missing := _missing(kind, title, text):
+        return f"it says what changed, but not {missing}" if _is_english(text) else _NOT_ENGLISH
+    return ""
+
+
+def _missing(kind: str, title: str, text: str) -> str:
+    if kind == "convention":
+        return "" if _RULE.search(text) or _REASON.search(text) else "what to do from now on"
+    if _FEATURE.match(title):
+        has_trap = _TROUBLE.search(text) and (_REASON.search(text) or _is_hinted(text))
+        return "" if has_trap else "what goes wrong without it"
+    if kind == "gotcha":
+        return "" if _TROUBLE.search(text) or _is_hinted(text) else "what goes wrong"
+    has_reason = _REASON.search(text) or (_CHOICE.search(text) and (_TROUBLE.search(text) or _is_hinted(text)))
+    return "" if has_reason else "why"
+
+
+def _is_hinted(text: str) -> bool:
+    return len({hint.casefold() for hint in _HINT.findall(text)}) + bool(_EXPLAINS.search(text)) >= 2
 
 
 def is_announcement(candidate: Candidate) -> bool:

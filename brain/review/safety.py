@@ -1,6 +1,5 @@
 """Whether a candidate is safe to promote without a person reading it, and if not, which condition fails."""
 
-import difflib
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,7 +7,6 @@ from functools import cached_property
 
 from brain.git import absent
 from brain.git.repo import Repo
-from brain.model import entry_format
 from brain.model.candidate import CONFIDENT, Candidate, Concern, LookAlike
 from brain.model.entry import Entry
 from brain.model.paths import covers, is_glob
@@ -141,6 +139,10 @@ def _diff(target: Entry | None, candidate: Candidate) -> list[str]:
         return [f"- in the {target.scope} scope"]
     if candidate.action == "move":
         return [f"- in the {target.scope} scope", f"+ in the {candidate.scope} scope"]
+    import difflib  # few candidates change an entry
+
+    from brain.model import entry_format
+
     after = replace(target, status="retired") if candidate.action == "retire" else candidate.entry
     old, new = (
         entry_format.render(replace(entry, source={}, anchors={}, imprint={})).splitlines() for entry in (target, after)

@@ -15,6 +15,7 @@ from brain import __version__
 from brain.model.dates import today
 from brain.model.errors import BrainError
 from brain.store import stamps
+from brain.store.stamps import Packed
 
 # No list is trusted for longer than this. It bounds what no file's status shows, such as a fetch or a thread's age.
 _TRUSTED_NS = 600 * 10**9
@@ -34,7 +35,7 @@ class Watch(NamedTuple):
         return 0 <= time.time_ns() - self.since < _TRUSTED_NS and self.surroundings == _surroundings()
 
     def sees_no_change(self) -> bool:
-        return self.status == _status(_stats(self.files))
+        return self.status == _together(_statuses(self.files))
 
 
 class Watchlist(NamedTuple):
@@ -55,10 +56,10 @@ class Watchlist(NamedTuple):
 def watch(files: Iterable[str]) -> Watch | None:
     """Start to watch some files, which need not exist. None if one has changed too recently to be watched."""
     now, files = time.time_ns(), list(files)
-    stats = _stats(files)
-    if not all(stamps.of(stat, now) for stat in stats if stat):
+    statuses = _statuses(files)
+    if not all(stamps.of(stamps.Status(*one), now) for one in statuses if one):
         return None
-    return Watch(now, _surroundings(), files, _status(stats))
+    return Watch(now, _surroundings(), files, _together(statuses))
 
 
 def _surroundings() -> list[str]:
@@ -66,19 +67,19 @@ def _surroundings() -> list[str]:
     return [__version__, today(), *sorted(one for one in variables if not one.startswith("XDG_SESSION"))]
 
 
-def _stats(files: list[str]) -> list[os.stat_result | None]:
-    stats: list[os.stat_result | None] = []
+def _statuses(files: list[str]) -> list[Packed | None]:
+    statuses: list[Packed | None] = []
     for file in files:
         try:
-            stats.append(os.stat(file))
+            statuses.append(stamps.packed(os.stat(file)))
         except OSError:
-            stats.append(None)
-    return stats
+            statuses.append(None)
+    return statuses
 
 
-def _status(stats: list[os.stat_result | None]) -> int:
+def _together(statuses: list[Packed | None]) -> int:
     """Unlike that of a string, the hash of numbers is the same in every process."""
-    return hash(tuple(stamps.packed(one) if one else 0 for one in stats))
+    return hash(tuple(one or 0 for one in statuses))
 
 
 def file(git_dir: Folder) -> str:
