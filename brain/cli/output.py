@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from brain.model.errors import BrainError
-from brain.model.text import HIDDEN, printable, repair
+from brain.model.text import HIDDEN, hides_nothing, printable, repair
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ def _fields(result: Any) -> Any:
 def print_json(value: object) -> None:
     """Print readable JSON. Only the characters that could hide text, or act on a terminal, are escaped."""
     text = json.dumps(value, ensure_ascii=False, default=_fields)
-    if not text.isascii() or "\x7f" in text:
+    if not hides_nothing(text):
         text = re.sub(HIDDEN, lambda hidden: json.dumps(hidden[0])[1:-1].replace("\x7f", "\\u007f"), repair(text))
     print(text)
 

@@ -199,7 +199,7 @@ def update(text: str, changes: dict[str, Any], body: str | None = None) -> str:
     by_hand = "Make the change by hand, or write the frontmatter as plain `key: value` lines."
     # The library that keeps comments is not the one that reads entries, and on rare YAML the two disagree.
     try:
-        header = _edit_header(header, changes)
+        header = _with_fingerprints(header, changes) or _edit_header(header, changes)
     except Exception as error:  # it raises many kinds besides its own
         raise BrainError(f"its frontmatter cannot be edited ({getattr(error, 'problem', error)})", by_hand) from None
     edited = _join(header, old_body if body is None else body)
@@ -211,6 +211,19 @@ def update(text: str, changes: dict[str, Any], body: str | None = None) -> str:
 def _unordered(fields: dict[str, Any]) -> dict[str, Any]:
     """Fields with their lists as sets, for comparing: an edited list that has comments keeps its old order."""
     return {name: set(map(repr, value)) if isinstance(value, list) else value for name, value in fields.items()}
+
+
+def _with_fingerprints(header: str, changes: dict[str, Any]) -> str | None:
+    """A quick way for "still true", which replaces lines that we wrote. None for any other change."""
+    if not changes or not changes.keys() <= {"anchors", "imprint"} or not all(changes.values()):
+        return None
+    lines = header.lstrip("\n").split("\n")
+    for name, value in changes.items():
+        ours = [n for n, line in enumerate(lines) if re.fullmatch(rf"{name}: \{{[^#{{}}]*\}}", line)]
+        if len(ours) != 1:
+            return None
+        lines[ours[0]] = _lines({name: value}).removesuffix("\n")
+    return "\n".join(lines)
 
 
 def _edit_header(header: str, changes: dict[str, Any]) -> str:

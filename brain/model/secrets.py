@@ -80,7 +80,8 @@ def _formats() -> re.Pattern[str]:
 
 
 def _without_formats(word: re.Match[str]) -> str:
-    return _formats().sub(REDACTED, word[0])
+    is_plain = len(word[0]) < 24 and word[0].islower() and word[0].rstrip(",;.").isalpha()  # such as "authentication,"
+    return word[0] if is_plain else _formats().sub(REDACTED, word[0])
 
 
 def _in_lines_with(cues: tuple[str, ...], pattern: str, hide: Callable[[re.Match[str]], str], text: str) -> str:

@@ -21,9 +21,14 @@ def repair(text: str) -> str:
         return text.encode("utf-8", "replace").decode()
 
 
+def hides_nothing(text: str) -> bool:
+    """A quick test that a text has nothing `HIDDEN`, of which Python takes only the last range for printable."""
+    return text.isprintable() and (text.isascii() or max(text) < "\U000e0000")
+
+
 def printable(text: str) -> str:
     """Text that shows as it reads: no terminal escapes, controls, invisible or bidirectional marks."""
-    if text.isascii() and text.replace("\n", "").isprintable():
+    if hides_nothing(text.replace("\n", "").replace("\t", "")):
         return text
     text = repair(text).replace("\r\n", "\n").replace("\r", "\n")
     return re.sub(f"{_ESCAPES}|{HIDDEN}", "", text)

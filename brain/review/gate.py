@@ -82,8 +82,8 @@ def promote(txn: Transaction, candidates: list[Candidate], route: Route) -> Prom
         result.skipped = safety.assess(txn, outdated, branches.waiting(txn)[0])
         candidates = [c for c in candidates if c not in outdated]
     batch = new_batch()
-    # Waiting requests need rebasing only if there are any, and this batch changes an existing entry.
-    any_asked = any(c.target for c in candidates) and any(c.traits.is_a_request for c in txn.queue.changes())
+    # Waiting requests need rebasing only if there are any for the entries that this batch changes.
+    any_asked = any(c.traits.is_a_request for c in txn.queue.changes_to(c.target for c in candidates if c.target))
     changed: set[str] = set()
     promoted = []
     for candidate in candidates:
@@ -118,8 +118,8 @@ def promote(txn: Transaction, candidates: list[Candidate], route: Route) -> Prom
         if old and any_asked:
             rebasing.follow(txn, old, result.entries[-1])
     txn.index.reopen()
-    for asked in txn.queue.questions() if changed else []:
-        if asked.target in changed:  # if the doubt remains, the next review asks afresh
+    for asked in txn.queue.changes_to(changed):
+        if asked.question:  # if the doubt remains, the next review asks afresh
             txn.queue.withdraw(asked.id)
     result.folded = folding.tally(promoted)
     result.warnings += names.warnings

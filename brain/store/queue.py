@@ -4,6 +4,7 @@ import json
 import re
 import sqlite3
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -118,6 +119,11 @@ class Queue:
         # Put this way, SQLite reads the index of targets, and not every waiting candidate.
         targeted = "SELECT number FROM candidates WHERE json_extract(json, '$.target') > '' AND +standing = 'waiting'"
         return self._select(f"number IN ({targeted})")
+
+    def changes_to(self, ids: Iterable[str]) -> list[Candidate]:
+        """Those of `changes` that are about these entries."""
+        targeted = "json_extract(json, '$.target') IN (SELECT value FROM json_each(?))"
+        return self._select(f"{targeted} AND +standing = 'waiting'", json.dumps(list(ids)))
 
     def parts_of(self, id_: str) -> list[Candidate]:
         """The waiting candidates that were split from this one."""

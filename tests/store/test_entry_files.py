@@ -213,3 +213,13 @@ def test_reads_work_where_the_index_cannot_be_written(repo):
         (repo.root / ".git/brain" / name).unlink(missing_ok=True)
         (repo.root / ".git/brain" / name).mkdir()
     assert "First" in repo.brain("conversation-start").out
+
+
+@pytest.mark.parametrize("comment", ["", " # checked in March"])
+def test_new_fingerprints_leave_the_rest_of_a_file_alone(comment):
+    text = f'---\n# Ours.\ntitle: Pool\nanchors: {{"a.py::f": "1:00"}}{comment}\nowner:   db\n---\nWhy.\n'
+    edited = entry_format.update(text, {"anchors": {"a.py::f": "1:ff"}})
+    assert entry_format.parse(edited, "gotcha").anchors == {"a.py::f": "1:ff"}
+    assert edited.startswith("---\n# Ours.\ntitle: Pool\nanchors: ")
+    assert comment in edited
+    assert comment or edited == text.replace("1:00", "1:ff")

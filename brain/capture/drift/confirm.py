@@ -49,13 +49,12 @@ def confirm(txn: Transaction, ids: list[str], fields: Mapping[str, Any] | None =
                 if not still_undone:
                     notes.append(f"{entry.id} already agrees with the code.")
                 unchanged.add(entry.id)
-        asked = txn.queue.questions()
+        asked = [waiting for waiting in txn.queue.changes_to(unchanged) if waiting.question]
         result = gate.promote(txn, [txn.queue.put(change, "waiting") for change in changes], "id")
-        confirmed = {entry.id for entry in result.entries}
-        for waiting in txn.queue.changes():
-            if waiting.origin == "sweep" and waiting.target in confirmed and not waiting.edited:
+        for waiting in txn.queue.changes_to(entry.id for entry in result.entries):
+            if waiting.origin == "sweep" and not waiting.edited:
                 txn.queue.withdraw(waiting.id)
         # Where the entry's file has nothing to record the answer in, the queue does.
-        decisions.dismiss(txn, [waiting for waiting in asked if waiting.target in unchanged])
+        decisions.dismiss(txn, asked)
         result.warnings += notes
         return result
