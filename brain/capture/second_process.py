@@ -62,12 +62,18 @@ class Task(Generic[Answer]):
     def take_back(self) -> None:
         """Do it here, unless the second process has begun it."""
         if self.asked.cancel():
-            self.asked = Future()
-            self.asked.set_result(self.here())
+            self._do_here()
 
     def answer(self) -> Answer:
         # The second process ends at any error. If the work is at fault, this raises that error with its traceback.
-        return self.here() if self.asked.exception() else self.asked.result()
+        if self.asked.exception():
+            self._do_here()
+        return self.asked.result()
+
+    def _do_here(self) -> None:
+        done: Future[Answer] = Future()
+        done.set_result(self.here())
+        self.asked = done
 
 
 def can_be_copied() -> bool:

@@ -111,16 +111,8 @@ class Repo:
         """
         wanted = (f"-e{word}" for word in words)
         left_out = (f":(exclude){name}" for name in without)
-        shape = (
-            "-z",
-            "-n",
-            "-I",
-            "-i",
-            "-F",
-            "--no-color",
-            "--no-column",
-            "--threads=1",
-        )  # `learn` keeps the rest busy
+        # Further threads take more time in all, and `learn` keeps the other cores busy.
+        shape = ("-z", "-n", "-I", "-i", "-F", "--no-color", "--no-column", "--threads=1")
         out = self.ask("--no-literal-pathspecs", "grep", *shape, *wanted, "HEAD", "--", *left_out)
         found = (line.split("\0") for line in (out or "").split("\n"))
         return [(parts[0].removeprefix("HEAD:"), parts[2]) for parts in found if len(parts) > 2]

@@ -54,6 +54,13 @@ def test_work_goes_on_meanwhile(second):
     assert not second.meanwhile(partial(time.sleep, 600)).is_done
 
 
+def test_work_that_the_second_process_failed_at_is_done_here_once(second):
+    second.start()
+    second.meanwhile(partial(os._exit, 1))
+    task = second.meanwhile(list)
+    assert task.answer() is task.answer()
+
+
 def test_batches_shrink_and_leave_nothing_out():
     found = list(second_process.shrinking_batches(range(100), 8))
     assert [item for batch in found for item in batch] == list(range(100))

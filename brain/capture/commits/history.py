@@ -64,9 +64,8 @@ class Chooser:
 
     def __init__(self, places: Places, hashes: Sequence[str], paths: Sequence[str], second: SecondProcess) -> None:
         self.dropped: list[Dropped] = []
-        self.changes: dict[
-            str, list[diffs.FileChange]
-        ] = {}  # `Standing.changes`, by the quote of each lesson in a batch
+        # `Standing.changes` of each lesson that may be picked, by its quote
+        self.changes: dict[str, list[diffs.FileChange]] = {}
         self._places = places
         self._hashes = hashes  # newest first
         self._place = {hash_: number for number, hash_ in enumerate(hashes)}
