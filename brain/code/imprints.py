@@ -18,7 +18,7 @@ from brain.code.whereabouts import Whereabouts
 from brain.git import versions
 from brain.git.versions import Versions
 from brain.model.entry import Entry
-from brain.model.paths import covers, is_glob
+from brain.model.paths import covers, is_glob, is_test
 
 # These keep the frontmatter's line under about 400 characters, beside the paths.
 MAX_FILES = 5
@@ -117,7 +117,7 @@ def _is_about(entry: Entry, path: str) -> bool:
 
 
 def _is_source(path: str) -> bool:
-    return bool(language_of(path)) and not re.search(r"(?i)(?:^|[/_.])(?:tests?|specs?)[/_.]", path)
+    return bool(language_of(path)) and not is_test(path)
 
 
 def name_now(where: Whereabouts, path: str) -> str:

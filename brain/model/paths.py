@@ -60,6 +60,10 @@ def covers(pattern: str, path: str) -> bool:
     return is_glob(pattern) and bool(re.search(expression(pattern), path))
 
 
+def is_test(path: str) -> bool:
+    return bool(re.search(r"(?i)(?:^|[/_.])(?:tests?|specs?)[/_.]", path))
+
+
 def with_folders(path: str) -> list[str]:
     """A path and the folders around it, from the inside out. The last is the root, `.`."""
     parts = [] if path == "." else path.split("/")

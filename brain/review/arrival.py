@@ -18,6 +18,7 @@ from brain.code.departure import Cause
 from brain.code.marks import Text
 from brain.code.whereabouts import Whereabouts
 from brain.model.entry import Entry
+from brain.model.paths import is_test
 from brain.model.words import last_part
 from brain.review import erasure
 from brain.store.places import FOLDER
@@ -72,7 +73,8 @@ class _Search:
     def by_lines(self) -> str:
         if not self.went or 2 * len(self.went) < len(self.stayed):
             return ""
-        found = {file.path: self.went & file.came for file in self.change.files if file.path != self.path}
+        others = (file for file in self.change.files if file.path != self.path and not self._only_tests_it(file.path))
+        found = {file.path: self.went & file.came for file in others}
         if not self._is_most(found) and len(self.went) > 1:  # they may have been copied before they were deleted
             words = {token for number in self.own for token in marks.tokens(self.lines[number]) if token.isascii()}
             longest = [word.decode() for word in sorted(words, key=lambda word: (-len(word), word))[:3]]
@@ -145,7 +147,12 @@ class _Search:
     def _is_akin(self, path: str) -> bool:
         """A changelog or a manual speaks of the code too, but is not it."""
         is_same_kind = posixpath.splitext(path)[1] == posixpath.splitext(self.path)[1]
-        return is_same_kind and path != self.path and not path.startswith(f"{FOLDER}/")
+        is_other = path != self.path and not path.startswith(f"{FOLDER}/")
+        return is_same_kind and is_other and not self._only_tests_it(path)
+
+    def _only_tests_it(self, path: str) -> bool:
+        """A test repeats the code's names and messages, also after the code has gone."""
+        return is_test(path) and not is_test(self.path)
 
     def _now(self, path: str) -> str:
         return self.where.now(path) or ""

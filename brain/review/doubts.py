@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from brain.code.change import Change, Region
     from brain.review.arrival import Arrival
 
-_VERSION = "4"  # of the answers that are cached
+_VERSION = "5"  # of the answers that are cached
 _SUSPECTS = 6  # commits that are read whole for one file of one entry
 _DID = {  # what a commit did to all of an entry's change, and to a part
     "removed": ("removed its lines from", "removed some of its lines from"),

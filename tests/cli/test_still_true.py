@@ -299,6 +299,14 @@ def test_an_entry_is_served_where_its_lines_or_its_words_arrive(story, code):
     assert api.sweep(story.project).candidates == []
 
 
+@pytest.mark.parametrize("code", [FIXED, REWORKED])
+def test_code_does_not_move_into_a_test(story, code):
+    story.repo.git("rm", "-q", FILE)
+    story.repo.commit("Drop the pool", {"tests/test_launcher.py": FILLER + code.replace("spawn", "go")})
+    assert [one.entry.id for one in story.questions] == [story.id]
+    assert story.entry.stale
+
+
 def test_a_card_says_that_the_code_is_nowhere_and_shows_what_bears_on_it(story):
     story.repo.commit("Grow", {FILE: FILLER + FIXED + FILLER.lower()})
     story.repo.git("mv", FILE, "src/old.py")
