@@ -256,13 +256,15 @@ def _edit_header(header: str, changes: dict[str, Any]) -> str:
         new = editor.load(_lines({name: value}))[name]
         if isinstance(value, list) and isinstance(items := document.get(name), list) and items.ca.items:  # type: ignore[attr-defined]
             _change_items(items, new)
+        elif isinstance(value, dict) and isinstance(pairs := document.get(name), dict) and pairs.ca.items:  # type: ignore[attr-defined]
+            _change_pairs(pairs, new)
         elif name in document:
             document[name] = new
         else:
             document.insert(_place_for(name, list(document), header), name, new)
     out = io.StringIO()
     editor.dump(document, out)
-    return out.getvalue()
+    return _with_comments(out.getvalue(), header)
 
 
 def _change_items(items: list[str], wanted: list[str]) -> None:
@@ -271,6 +273,27 @@ def _change_items(items: list[str], wanted: list[str]) -> None:
         if items[number] not in wanted:
             del items[number]
     items.extend(item for item in wanted if item not in items)
+
+
+def _change_pairs(pairs: dict[str, Any], wanted: dict[str, Any]) -> None:
+    """The same for a mapping."""
+    for key in pairs.keys() - wanted.keys():
+        del pairs[key]
+    for key, value in wanted.items():
+        if pairs.get(key) != value:
+            pairs[key] = value
+
+
+def _with_comments(edited: str, original: str) -> str:
+    """Put back the lines of comment that went with a value above them. Each goes before the line that it preceded."""
+    lines, old = edited.splitlines(keepends=True), original.split("\n")
+    for number, comment in enumerate(old):
+        kept = [line.strip() for line in lines]
+        if comment.lstrip().startswith("#") and comment.strip() not in kept:
+            later = (line.strip().partition(": ")[0] for line in old[number + 1 :] if line.strip())
+            starts = [line.partition(": ")[0] for line in kept]
+            lines.insert(next((starts.index(start) for start in later if start in starts), len(lines)), f"{comment}\n")
+    return "".join(lines)
 
 
 def _place_for(name: str, present: list[str], header: str) -> int:

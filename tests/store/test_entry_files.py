@@ -223,3 +223,32 @@ def test_new_fingerprints_leave_the_rest_of_a_file_alone(comment):
     assert edited.startswith("---\n# Ours.\ntitle: Pool\nanchors: ")
     assert comment in edited
     assert comment or edited == text.replace("1:00", "1:ff")
+
+
+def test_comments_in_and_after_a_changed_block_are_kept():
+    text = """---
+title: Pool
+symbols:
+  - gone
+  # The one that matters.
+  - f
+anchors:
+  "a.py::f": "1:00"  # checked in March
+  "a.py::gone": "1:11"
+# Ask them first.
+owner: db
+imprint:
+  a.py: "1:AAAAAA/"
+# The end.
+---
+"""
+    edited = entry_format.update(text, {"symbols": ["f"], "anchors": {"a.py::f": "1:ff"}, "imprint": {}})
+    entry = entry_format.parse(edited, "gotcha")
+    assert (entry.symbols, entry.anchors, entry.imprint) == (["f"], {"a.py::f": "1:ff"}, {})
+    for kept in (
+        "# The one that matters.\n  - f\n",
+        "# checked in March\n",
+        "# Ask them first.\nowner",
+        "# The end.\n",
+    ):
+        assert edited.count(kept) == 1
