@@ -66,7 +66,8 @@ def learned(result: api.Learned, *, explain: bool = False) -> Iterator[str]:
     elif not result.waiting:
         yield "Found nothing new."
     if result.waiting:
-        yield f"{result.waiting} of the best already wait in `brain review`; a higher --limit gives more."
+        more = "; a higher --limit gives more" if result.more else ""
+        yield f"{result.waiting} of the best already wait in `brain review`{more}."
 
 
 def captured(result: api.Captured, *, explain: bool = False) -> Iterator[str]:
