@@ -20,6 +20,8 @@ from functools import partial
 from itertools import islice
 from typing import IO, Any, Generic, Self, TypeVar
 
+from brain import forks
+
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 Tool = TypeVar("Tool")
@@ -76,30 +78,14 @@ class Task(Generic[Answer]):
         self.asked = done
 
 
-def can_be_copied() -> bool:
-    """Only a process with one thread is copied, as another may hold a lock that the copy needs. Only Linux tells."""
-    try:
-        return len(os.listdir("/proc/self/task")) == 1
-    except OSError:
-        return False
-
-
 class _Copy:
-    """A copy of this process that serves it, with the parts of `subprocess.Popen` that we use.
-
-    It has all that was imported, so it starts at once and shares much of the memory.
-    """
+    """A copy of this process that serves it, with the parts of `subprocess.Popen` that we use."""
 
     def __init__(self) -> None:
         (tasks, to_copy), (from_copy, answers) = os.pipe(), os.pipe()
         self.stdin, self.stdout = os.fdopen(to_copy, "wb"), os.fdopen(from_copy, "rb")
         with open(tasks, "rb") as given, open(answers, "wb") as sent:
-            self._id = os.fork()
-            if not self._id:
-                try:
-                    self._serve(given, sent)
-                finally:
-                    os._exit(0)  # whatever happens, the copy must not go on as the first process
+            self._id = forks.start(partial(self._serve, given, sent))
 
     def _serve(self, tasks: IO[bytes], answers: IO[bytes]) -> None:
         self.stdin.close()  # or the pipe would stay open after the first process has gone
@@ -114,8 +100,7 @@ class _Copy:
             os.kill(self._id, signal.SIGKILL)
 
     def wait(self) -> None:
-        with suppress(ChildProcessError):  # whoever started us may have had the system clear children away
-            os.waitpid(self._id, 0)
+        forks.wait_for(self._id)
 
 
 def _new_process() -> "subprocess.Popen[bytes]":
@@ -155,7 +140,7 @@ class SecondProcess:
         """This pays only for longer work. No database may be open, and no lock held."""
         if not self._process and (os.cpu_count() or 1) > 1:
             gc.freeze()  # a search for garbage writes to every object, and the two could then share none
-            self._process = _Copy() if can_be_copied() else _new_process()
+            self._process = _Copy() if forks.are_safe() else _new_process()
             sys.setswitchinterval(_SWITCH_INTERVAL)
 
     def later(self, work: Callable[[], Answer]) -> Callable[[], Answer]:

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import Any
 
+from brain.git import roots
 from brain.model.paths import is_glob, with_folders
 from brain.model.tool_use import FileUse, ToolUse
 from brain.store import watchlist
@@ -30,8 +31,8 @@ def is_certain(folders: Sequence[str], session: str, use: ToolUse) -> bool:
 
 
 def _is_certain(folders: Sequence[str], session: str, use: ToolUse) -> bool:
-    root = _root_of(folders[0])
-    if not root or not _is_ones_own(root) or any(_root_of(folder) != root for folder in folders[1:]):
+    root = roots.nearest(folders[0])
+    if not root or not _is_ones_own(root) or any(roots.nearest(folder) != root for folder in folders[1:]):
         return False
     git_dir = _git_dir(root)
     listed = watchlist.read(git_dir)
@@ -45,16 +46,6 @@ def _is_certain(folders: Sequence[str], session: str, use: ToolUse) -> bool:
             return not listed.by_the_clock
     watchlist.drop(git_dir)
     return False
-
-
-def _root_of(path: str) -> str | None:
-    """The nearest folder with a `.git`. `git.location` says the same, but by way of pathlib."""
-    folder = os.path.realpath(path)
-    while not os.path.lexists(os.path.join(folder, ".git")):
-        if folder == os.path.dirname(folder):
-            return None
-        folder = os.path.dirname(folder)
-    return folder
 
 
 def _is_ones_own(root: str) -> bool:
@@ -81,7 +72,7 @@ def _on_command(listed: Watchlist, root: str, start: str, line: str) -> Iterator
     from brain.model import command_patterns, shell
 
     for command in shell.commands(line):
-        if (folder := command_patterns.folder_of(command)) and _root_of(os.path.join(start, folder)) != root:
+        if (folder := command_patterns.folder_of(command)) and roots.nearest(os.path.join(start, folder)) != root:
             yield _LOOK_CLOSER  # it may be another worktree
         for form in command_patterns.forms(command):
             yield from (key for key, pattern in listed.commands if command_patterns.fits(pattern, form))
@@ -109,7 +100,7 @@ def _on_files(listed: Watchlist, root: str, files: Sequence[FileUse]) -> Iterato
 
 def _plain_path(root: str, path: str) -> str | None:
     """A file's path from the root, unless something about it is unusual, such as a link or a nested repository."""
-    if os.path.realpath(path) != os.path.normpath(path) or os.path.isdir(path) or _root_of(path) != root:
+    if os.path.realpath(path) != os.path.normpath(path) or os.path.isdir(path) or roots.nearest(path) != root:
         return None
     name = os.path.relpath(path, root).replace(os.sep, "/")
     return None if is_glob(name) or "\\" in name or name != name.strip() or not name.isprintable() else name

@@ -6,11 +6,12 @@ This module is loaded before the rest of the library, and so imports next to not
 import marshal
 import os
 import re
-import sys
 from contextlib import suppress
 from functools import partial
 from stat import S_ISDIR
 
+from brain import forks
+from brain.git import roots
 from brain.model.paths import FOLDER
 from brain.store import stamps
 from brain.store.stamps import Packed
@@ -18,7 +19,7 @@ from brain.store.stamps import Packed
 # An entry file's name ends in `.md`, and is neither hidden nor a README. This also finds such names in a string of
 # names joined by slashes, so that one search can filter a whole folder.
 ENTRY_NAME = r"(?i)(?<![^/])(?!\.|readme\.md(?:/|\Z))[^/]++(?<=\.md)"
-# Bytes of an index, from which a second process saves more time than it takes. That is about 2,500 entries.
+# Bytes of an index, from which a second process saves more time than it takes. That is about 3,000 entries.
 _LARGE = 12_000_000
 
 Listed = tuple[list[str], list[Packed], list[str]]  # a folder's entry files, their statuses, and its folders
@@ -32,25 +33,22 @@ def start_early(folder: str) -> None:
 
     It is for a command that has just started, and that reads memory without changing it.
     """
-    if sys.platform != "linux" or (os.cpu_count() or 1) < 2:
-        return
     with suppress(OSError, ValueError):
-        root = os.path.realpath(folder)
-        while not os.path.lexists(os.path.join(root, ".git")) and root != os.path.dirname(root):
-            root = os.path.dirname(root)
-        if os.path.getsize(os.path.join(root, ".git", "brain", "index.db")) < _LARGE:
+        root = roots.nearest(folder)
+        if not root or os.path.getsize(os.path.join(root, ".git", "brain", "index.db")) < _LARGE:
             return
-        answer, to_parent = os.pipe()
-        if not (process := os.fork()):
-            try:
-                for inherited in (answer, 0, 1, 2):  # a host waits until everyone has closed its pipes
-                    os.close(inherited)
-                with open(to_parent, "wb") as pipe:
-                    pipe.write(marshal.dumps(_of_each_kind(os.path.join(root, FOLDER))))
-            finally:
-                os._exit(0)
-        os.close(to_parent)
-        _started.append((process, answer))
+        if (os.cpu_count() or 1) > 1 and forks.are_safe():
+            answer, to_parent = os.pipe()
+            process = forks.start(partial(_send, os.path.join(root, FOLDER), answer, to_parent))
+            os.close(to_parent)
+            _started.append((process, answer))
+
+
+def _send(memory: str, answer: int, to_parent: int) -> None:
+    for inherited in (answer, 0, 1, 2):  # a host waits until everyone has closed its pipes
+        os.close(inherited)
+    with open(to_parent, "wb") as pipe:
+        pipe.write(marshal.dumps(_of_each_kind(memory)))
 
 
 def _of_each_kind(memory: str) -> dict[str, Listed]:

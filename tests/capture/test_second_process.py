@@ -11,8 +11,9 @@ from functools import partial
 
 import pytest
 
+from brain import forks
 from brain.capture import second_process
-from brain.capture.second_process import SecondProcess, can_be_copied
+from brain.capture.second_process import SecondProcess
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 
@@ -21,9 +22,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning
 def second(request, monkeypatch):
     if request.param == "a copy" and sys.platform != "linux":
         pytest.skip("only Linux makes copies")
-    monkeypatch.setattr(
-        second_process, "can_be_copied", lambda: request.param == "a copy"
-    )  # pytest has threads, which are idle
+    monkeypatch.setattr(forks, "are_safe", lambda: request.param == "a copy")  # pytest has threads, which are idle
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
     with SecondProcess() as second:
         yield second
@@ -79,9 +78,10 @@ def test_an_error_is_raised_here_and_the_rest_is_done_here(second):
 def test_a_copy_ends_with_a_process_that_is_killed_and_repeats_none_of_its_output():
     program = """
 import os, signal
-from brain.capture.second_process import SecondProcess, can_be_copied
+from brain.capture.second_process import SecondProcess
+from brain import forks
 os.cpu_count = lambda: 2
-print("safe:", can_be_copied())
+print("safe:", forks.are_safe())
 second = SecondProcess()
 second.start()
 print(second.later(os.getpid)(), flush=True)
@@ -96,4 +96,4 @@ os.kill(os.getpid(), signal.SIGKILL)
 
 def test_a_process_with_another_thread_is_not_copied():
     with ThreadPoolExecutor(1) as pool:
-        assert pool.submit(can_be_copied).result() is False
+        assert pool.submit(forks.are_safe).result() is False
