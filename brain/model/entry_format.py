@@ -288,10 +288,9 @@ def _with_comments(edited: str, original: str) -> str:
     """Put back the lines of comment that went with a value above them. Each goes before the line that it preceded."""
     lines, old = edited.splitlines(keepends=True), original.split("\n")
     for number, comment in enumerate(old):
-        kept = [line.strip() for line in lines]
-        if comment.lstrip().startswith("#") and comment.strip() not in kept:
+        if comment.lstrip().startswith("#") and comment.strip() not in map(str.strip, lines):
             later = (line.strip().partition(": ")[0] for line in old[number + 1 :] if line.strip())
-            starts = [line.partition(": ")[0] for line in kept]
+            starts = [line.strip().partition(": ")[0] for line in lines]
             lines.insert(next((starts.index(start) for start in later if start in starts), len(lines)), f"{comment}\n")
     return "".join(lines)
 

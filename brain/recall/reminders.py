@@ -2,18 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from brain.model.entry import Entry
 from brain.model.text import printable, shorten
 from brain.recall.asides import Aside
 from brain.recall.bundle import tokens
 from brain.recall.conversation import Answer
+from brain.recall.offers import Offer
 from brain.store.conversations import Conversation
 from brain.store.index import Index
-
-if TYPE_CHECKING:
-    from brain.recall.offers import Offer
 
 _TITLE = 160  # characters
 
@@ -21,7 +18,7 @@ _TITLE = 160  # characters
 class Reminders:
     """The rules that one tool call breaks."""
 
-    def __init__(self, index: Index, offers: "Sequence[Offer]") -> None:
+    def __init__(self, index: Index, offers: Sequence[Offer]) -> None:
         self._breaches = {offer.key: offer.breach for offer in offers if offer.breach}
         self._entries = index.load(list(self._breaches)) if self._breaches else []
         self._due: list[tuple[Aside, Entry]] = []

@@ -13,6 +13,7 @@ from brain.recall import conversation, receipts
 from brain.recall.asides import Aside
 from brain.recall.bundle import Layer, item
 from brain.recall.conversation import Answer
+from brain.recall.offers import merged
 from brain.recall.reading import lookup_for, meaning_of, opened, warnings_of
 from brain.recall.reminders import Reminders
 from brain.recall.selection import Request, Selection
@@ -143,7 +144,6 @@ class _Serving:
         offers = None
         if hook:
             from brain.recall.moments import Moments
-            from brain.recall.offers import merged
 
             moments = Moments(places, self.settings, lookup, vetter, self.warnings)
             offers = moments.at_tool(use) if use else []

@@ -79,7 +79,7 @@ def _code_kept(text: str) -> str:
 def _says_the_same(old: str, new: str) -> bool:
     """Compare two blocks, without the hints in their first lines."""
     old, new = old.partition("\n")[2], new.partition("\n")[2]
-    if old.strip() == new.strip():
+    if old == new:
         return True
     from brain.model import markdown  # only a block that has changed needs the parser
 

@@ -19,14 +19,14 @@ def quotes(text: str, lesson: Lesson) -> list[str]:
     if lesson.marked or isinstance(lesson, RuledOut):  # the network has no say in these
         return []
     subject, body = boilerplate.split(text)
-    parts = [one for one in squashes.parts(body) if not lesson.part or one.text == lesson.part]
-    is_squashed = bool(squashes.parts(body))
+    every_part = squashes.parts(body)
+    parts = [one for one in every_part if not lesson.part or one.text == lesson.part]
     found = []
     for title, said in [(subject, body), *parts]:
         sentences = statements.of(said)
         without_tables = [one for one in sentences if not tables.is_flattened(one.text)]
         for read in [sentences] if without_tables == sentences else [sentences, without_tables]:
-            for with_network in (False, True) if is_squashed else (False,):
+            for with_network in (False, True) if every_part else (False,):
                 judged = judge(title, read, is_whole=with_network)
                 found.append(gist.summarise(judged, lessons.kind_of(judged)).quote)
     return list(dict.fromkeys(filter(None, found)))
